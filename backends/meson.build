@@ -1,0 +1,6 @@
+backend_headers = [public_headers, include_directories('.')]
+
+subdir('store')
+subdir('embedded/rocksdb')
+subdir('embedded')
+subdir('redis')

@@ -1,0 +1,14 @@
+store_part = static_library(
+  'store',
+  files(
+    'arena.cpp',
+    'batch.cpp',
+    'clock.cpp',
+    'command.cpp',
+    'reply.cpp',
+    'store.cpp',
+  ),
+  include_directories: backend_headers,
+  dependencies: [abseil, threads],
+)
+parts += store_part

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+namespace tenure {
+
+// The Redis commands that a Store runs. Each takes the arguments, and gives the RESP2 reply and
+// error text, that it has in Redis 7.0.
+// clang-format off
+enum class Op : uint8_t {
+  // Keys and expiry
+  del, unlink, exists, type, rename, renamenx, expire, pexpire, expireat, pexpireat, persist, ttl,
+  pttl, expiretime, pexpiretime,
+  // Strings
+  get, set, setnx, getdel, getex, mget, mset, append, strlen, getrange, incr, decr, incrby, decrby,
+  // Hashes
+  hget, hmget, hset, hsetnx, hdel, hexists, hlen, hgetall, hkeys, hvals, hincrby, hscan,
+  // Lists
+  lpush, rpush, lpop, rpop, llen, lindex, lset, lrange, ltrim, lrem, linsert, lpos, lmove,
+  // Sets
+  sadd, srem, scard, sismember, smismember, smembers, spop, srandmember, smove, sscan, sunion,
+  sinter, sdiff, sunionstore, sinterstore, sdiffstore,
+  // Sorted sets
+  zadd, zrem, zcard, zscore, zincrby, zcount, zrank, zrange, zrangebyscore, zremrangebyscore,
+  zpopmin, zpopmax, zscan,
+};
+// clang-format on
+
+// One command. It borrows its arguments, which do not include the command's name.
+struct Command {
+  Op op;
+  std::span<const std::string_view> args;
+  // If bit i is set, args[i] is a number of milliseconds, to which the store adds the batch's
+  // `now`.
+  uint32_t relative_times = 0;
+};
+
+struct CommandInfo {
+  enum class Effect : uint8_t {
+    reads,
+    writes,  // Allowed when memory is full.
+    grows,
+  };
+  // Which arguments are keys.
+  enum class Keys : uint8_t { first, first_two, all, every_other };
+
+  Op op;
+  std::string_view name;  // In capitals.
+  int arity;              // As in Redis: it counts the name, and -n means at least n.
+  Effect effect;
+  Keys keys;
+
+  bool accepts(size_t args) const {
+    const auto words = static_cast<int64_t>(args) + 1;
+    return arity < 0 ? words >= -arity : words == arity;
+  }
+};
+
+// Every command, indexed by Op.
+extern const std::span<const CommandInfo> command_table;
+
+inline const CommandInfo& info(Op op) { return command_table[static_cast<size_t>(op)]; }
+
+// Calls visit(key) for each key that the command names.
+template <class Visit>
+void for_each_key(const Command& command, Visit&& visit) {
+  using enum CommandInfo::Keys;
+  const CommandInfo::Keys keys = info(command.op).keys;
+  size_t end = command.args.size();
+  if (keys == first && end > 1) end = 1;
+  if (keys == first_two && end > 2) end = 2;
+  for (size_t i = 0; i < end; i += keys == every_other ? 2 : 1) visit(command.args[i]);
+}
+
+}  // namespace tenure

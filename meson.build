@@ -1,0 +1,47 @@
+project(
+  'tenure',
+  'cpp',
+  version: '0.1.0',
+  meson_version: '>=1.0',
+  default_options: ['cpp_std=c++20', 'buildtype=release', 'warning_level=2', 'b_ndebug=if-release'],
+)
+
+cxx = meson.get_compiler('cpp')
+add_project_arguments(
+  cxx.get_supported_arguments('-Wshadow', '-Wnon-virtual-dtor', '-fno-semantic-interposition'),
+  language: 'cpp',
+)
+
+threads = dependency('threads')
+abseil = []
+foreach part : ['strings', 'str_format', 'time', 'flat_hash_map', 'flat_hash_set', 'inlined_vector']
+  abseil += dependency('absl_' + part, include_type: 'system')
+endforeach
+
+# Each part is a static library that sees the public headers and its own side's directory only, so
+# engine/ and backends/ cannot include each other.
+public_headers = include_directories('include')
+parts = []
+subdir('backends')
+subdir('engine')
+
+libtenure = library('tenure', link_whole: parts, version: meson.project_version(), install: true)
+tenure_dep = declare_dependency(
+  include_directories: public_headers,
+  link_with: libtenure,
+  dependencies: threads,
+)
+
+install_subdir('include/tenure', install_dir: get_option('includedir'))
+import('pkgconfig').generate(
+  libtenure,
+  description: 'Shared, typed, live objects with lifetimes, in memory, on RocksDB or on Redis',
+)
+
+subdir('tools')
+if get_option('tests')
+  subdir('tests')
+endif
+if get_option('benchmarks')
+  subdir('bench')
+endif

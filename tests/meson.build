@@ -1,0 +1,10 @@
+gtest = [dependency('gtest', include_type: 'system'), dependency('gmock', include_type: 'system')]
+
+subdir('support')
+subdir('store')
+subdir('embedded')
+subdir('disk')
+subdir('redis')
+subdir('values')
+subdir('objects')
+subdir('cli')
