@@ -1,0 +1,66 @@
+#pragma once
+
+#include <tenure/container.h>
+#include <tenure/pages.h>
+#include <tenure/path.h>
+
+#include <cstdint>
+#include <optional>
+#include <utility>
+#include <vector>
+
+namespace tenure {
+
+// A live dict. Keys are scalars, equal when type and value are. Scalars are read as values and
+// nested containers as live handles.
+class Dict : public Container {
+ public:
+  using Item = std::pair<Value, Value>;
+
+  explicit Dict(std::shared_ptr<engine::Handle> handle)
+      : Container(std::move(handle), Type::dict) {}
+
+  // get() throws NotFound where find() gives none.
+  Value get(const Value& key) const;
+  std::optional<Value> find(const Value& key) const;
+  bool contains(const Value& key) const;
+  Path operator[](const Value& key) const;
+
+  // The nested container at `key`. Throws TypeError if something else is there.
+  List list(const Value& key) const;
+  Dict dict(const Value& key) const;
+  Set set_of(const Value& key) const;
+
+  void set(const Value& key, const Value& value) const;
+  // Returns whether it stored the value.
+  bool set_if_absent(const Value& key, const Value& value) const;
+  // Sets every key of `items`.
+  void merge(const Map& items) const;
+  // Returns the new value; an absent key counts as zero. Throws TypeError unless the value is an
+  // integer, and InvalidArgument on overflow.
+  int64_t increment(const Value& key, int64_t by = 1) const;
+
+  // Returns whether the key was there.
+  bool erase(const Value& key) const;
+  // Removes and returns a value. A nested container comes back as a snapshot.
+  std::optional<Value> pop(const Value& key) const;
+
+  // All sorted by key.
+  Array keys() const;
+  Array values() const;
+  std::vector<Item> items() const;
+  // One level: nested containers stay live.
+  Map shallow_copy() const;
+  Map snapshot() const;
+
+  // Reads a page at a time, in no order. Yields once each item that is there throughout.
+  PageIterator<Item> begin() const;
+  static std::default_sentinel_t end() { return {}; }
+};
+
+template <>
+struct detail::Convert<Dict> {
+  static Dict from(const Value& value);
+};
+
+}  // namespace tenure

@@ -1,0 +1,98 @@
+#pragma once
+
+#include <tenure/namespace.h>
+#include <tenure/store.h>
+#include <tenure/uri.h>
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tenure {
+
+namespace engine {
+class OpenDomain;
+}
+
+struct DomainOptions {
+  // Stored when the domain is created, as permanent if none is given. Opening an existing domain
+  // with a different one throws InvalidArgument.
+  std::optional<Policy> default_policy = std::nullopt;
+  LockOptions lock = {};
+  // Runs run_gc() in the background this often, in real time.
+  std::optional<Lifetime> gc_interval = std::nullopt;
+  // If this is false or the store is read-only, a missing domain throws NotFound.
+  bool create = true;
+};
+
+// A rule of the object model that the stored data breaks.
+struct Problem {
+  std::string object;  // Its URI.
+  std::string description;
+
+  bool operator==(const Problem&) const = default;
+};
+
+std::ostream& operator<<(std::ostream& out, const Problem& problem);
+
+// One deployment: a store, a name, and the namespaces under it. Cheap to copy and thread-safe. It
+// stays open while any copy, namespace, handle, lock or lease of it lives.
+//
+// Domain and namespace names consist of letters, digits, '.', '_' and '-'.
+class Domain {
+ public:
+  static Domain open(std::string_view url, std::string_view name,
+                     const DomainOptions& options = {});
+  static Domain open(std::shared_ptr<Store> store, std::string_view name,
+                     const DomainOptions& options = {});
+  // The names of a store's domains, sorted.
+  static std::vector<std::string> list(Store& store);
+
+  const std::string& name() const;
+  const std::shared_ptr<Store>& store() const;
+  Policy default_policy() const;
+  // For namespaces created from now on. It is permanent, ttl or sliding.
+  void set_default_policy(const Policy& policy) const;
+
+  // Creates the namespace if it is missing, with `default_policy` or else the domain's. Throws
+  // InvalidArgument if it exists with a different one.
+  Namespace ensure_namespace(std::string_view name,
+                             const std::optional<Policy>& default_policy = {}) const;
+  // get_namespace() throws NotFound where find_namespace() gives none.
+  Namespace get_namespace(std::string_view name) const;
+  std::optional<Namespace> find_namespace(std::string_view name) const;
+  // Sorted.
+  std::vector<std::string> namespaces() const;
+  // Removes the namespace with all that is in it. Returns whether it was there.
+  bool delete_namespace(std::string_view name) const;
+  // Removes the domain, and nothing else in the store.
+  void destroy() const;
+
+  // The object at a URI of this domain. Throws NotFound.
+  Object resolve(std::string_view uri) const;
+  // The place that a URI names, whether or not something is there. Throws NotFound for a missing
+  // namespace.
+  Path at(const Uri& uri) const;
+
+  // Removes about `limit` keys, at most, of expired and erased objects, which are invisible
+  // already. The keys of one container go together, so a step may remove up to three if `limit` is
+  // smaller.
+  ExpiryStep expire_step(size_t limit) const;
+
+  // Does all that is due, then scans for orphaned keys and stale referrer entries. Returns how many
+  // it removed. Safe beside writers.
+  size_t run_gc() const;
+  size_t run_gc(std::string_view namespace_name) const;
+
+  // Verifies the rules of ownership and references, and changes nothing. Safe beside writers.
+  std::vector<Problem> check() const;
+
+ private:
+  explicit Domain(std::shared_ptr<engine::OpenDomain> open) : open_(std::move(open)) {}
+
+  std::shared_ptr<engine::OpenDomain> open_;
+};
+
+}  // namespace tenure

@@ -1,0 +1,7 @@
+#pragma once
+
+// Everything that a program needs to store objects.
+
+#include <tenure/domain.h>
+#include <tenure/json.h>
+#include <tenure/units.h>
