@@ -1,0 +1,18 @@
+rocksdb = dependency('rocksdb', include_type: 'system')
+
+disk_part = static_library(
+  'disk',
+  files(
+    'directory.cpp',
+    'disk.cpp',
+    'files.cpp',
+    'journal.cpp',
+    'net_changes.cpp',
+    'record.cpp',
+    'segment.cpp',
+    'table.cpp',
+  ),
+  include_directories: backend_headers,
+  dependencies: [abseil, threads, rocksdb, dependency('libxxhash', include_type: 'system')],
+)
+parts += disk_part

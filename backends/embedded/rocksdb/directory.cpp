@@ -1,0 +1,232 @@
+#include "embedded/rocksdb/directory.h"
+
+#include <absl/strings/numbers.h>
+#include <absl/strings/str_cat.h>
+#include <absl/strings/strip.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <charconv>
+#include <mutex>
+#include <optional>
+#include <set>
+#include <tuple>
+
+namespace tenure::embedded {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int format_version = 1;
+constexpr const char* format_prefix = "Tenure store, format ";
+constexpr const char* format_name = "tenure.format";
+constexpr const char* format_draft_name = "tenure.format.new";
+constexpr const char* lock_name = "tenure.lock";
+constexpr const char* table_name = "rows";
+
+// What a file system, a desktop or Git leaves in a directory that its user thinks of as empty.
+constexpr std::array<std::string_view, 4> harmless_names{"lost+found", ".DS_Store", ".gitignore",
+                                                         ".gitkeep"};
+
+std::string file_name(SegmentName name) {
+  return absl::StrCat(absl::Dec(name.number, absl::kZeroPad8), ".journal",
+                      name.stage == SegmentName::Stage::fresh ? ".new" : "");
+}
+
+std::optional<SegmentName> parse_segment_name(std::string_view text) {
+  SegmentName name;
+  std::from_chars(text.begin(), text.end(), name.number);
+  if (!text.ends_with(".new")) name.stage = SegmentName::Stage::synced;
+  return text == file_name(name) ? std::optional(name) : std::nullopt;
+}
+
+std::set<std::string> names_in(const fs::path& path) {
+  std::set<std::string> names;
+  std::error_code error;
+  for (fs::directory_iterator entry(path, error); !error && entry != fs::directory_iterator();
+       entry.increment(error)) {
+    names.insert(entry->path().filename());
+  }
+  if (error) throw_file_error("list", path, error.value());
+  return names;
+}
+
+bool is_there(const fs::path& path) { return ::access(path.c_str(), F_OK) == 0; }
+
+}  // namespace
+
+// An fcntl lock, which a forked child does not inherit. Such a lock does not exclude its own
+// process, and closing any descriptor of the file drops it, so the process keeps a list as well.
+class Directory::Lock {
+ public:
+  // Takes the lock, or if `read_only` just checks that nobody has it.
+  Lock(const fs::path& directory, const StoreSettings& settings) {
+    struct stat status{};
+    if (::stat(directory.c_str(), &status) != 0) throw_file_error("open", directory, errno);
+    const Identity identity{::getpid(), status.st_dev, status.st_ino};
+    const fs::path path = directory / lock_name;
+
+    const std::lock_guard guard(held().mutex);
+    if (held().directories.contains(identity)) refuse(directory, "this process");
+    if (settings.read_only) {
+      if (is_there(path)) refuse_if_locked(directory, Descriptor(path, O_RDONLY));
+      return;
+    }
+    auto file = std::make_unique<Descriptor>(path, O_RDWR | O_CREAT);
+    struct flock whole = whole_file();
+    while (::fcntl(file->get(), F_SETLK, &whole) != 0) {
+      if (errno != EAGAIN && errno != EACCES) throw_file_error("lock", path, errno);
+      refuse_if_locked(directory, *file);
+    }
+    held().directories.insert(identity);
+    identity_ = identity;
+    file_ = std::move(file);
+  }
+
+  Lock(const Lock&) = delete;
+  Lock& operator=(const Lock&) = delete;
+
+  ~Lock() {
+    const std::lock_guard guard(held().mutex);
+    file_.reset();
+    held().directories.erase(identity_);
+  }
+
+ private:
+  using Identity = std::tuple<pid_t, dev_t, ino_t>;
+
+  struct Held {
+    std::mutex mutex;
+    std::set<Identity> directories;
+  };
+
+  static Held& held() {
+    static auto* const locks = new Held;  // Never destroyed: a store may be a static object.
+    return *locks;
+  }
+
+  static struct flock whole_file() {
+    struct flock whole{};
+    whole.l_type = F_WRLCK;
+    return whole;
+  }
+
+  [[noreturn]] static void refuse(const fs::path& directory, const std::string& owner) {
+    throw Unavailable("the store in " + directory.string() + " is already open in " + owner);
+  }
+
+  static void refuse_if_locked(const fs::path& directory, const Descriptor& file) {
+    struct flock whole = whole_file();
+    if (::fcntl(file.get(), F_GETLK, &whole) != 0) throw_file_error("lock", directory, errno);
+    if (whole.l_type != F_UNLCK) refuse(directory, absl::StrCat("process ", whole.l_pid));
+  }
+
+  Identity identity_;
+  std::unique_ptr<Descriptor> file_;
+};
+
+Directory::Directory(const Options& options, Files& files) : files_(files) {
+  // The program may change its working directory while the store is open.
+  std::error_code error;
+  path_ = fs::absolute(options.directory, error);
+  if (error) throw_file_error("open", options.directory, error.value());
+
+  const fs::file_type type = fs::status(path_, error).type();
+  if (type == fs::file_type::none) throw_file_error("open", path_, error.value());
+  const bool exists = type != fs::file_type::not_found;
+  if (exists && type != fs::file_type::directory) {
+    throw InvalidArgument(path_.string() + " is a file, and a store needs a directory");
+  }
+  formatted_ = exists && inspect();
+  if (!formatted_ && options.settings.read_only) {
+    throw NotFound("there is no store in " + path_.string());
+  }
+  if (!exists) create();
+  lock_ = std::make_unique<Lock>(path_, options.settings);
+  // Another process may have made the store before the lock was ours.
+  if (!formatted_) formatted_ = inspect();
+}
+
+Directory::~Directory() = default;
+
+void Directory::create() const {
+  fs::path existing = path_;
+  while (!is_there(existing) && existing.has_relative_path()) existing = existing.parent_path();
+  std::error_code error;
+  fs::create_directories(path_, error);
+  if (error) throw_file_error("create", path_, error.value());
+  for (fs::path made = path_; made != existing; made = made.parent_path()) {
+    files_.sync_directory(made.parent_path());
+  }
+}
+
+bool Directory::inspect() const {
+  // Listed first, so that a store being made by another process is never taken for a foreign one.
+  const std::set<std::string> names = names_in(path_);
+  if (is_there(path_ / format_name)) {
+    check_format();
+    return true;
+  }
+  const bool begun = is_there(path_ / lock_name);
+  for (const std::string& name : names) {
+    if (begun && parse_segment_name(name)) {
+      throw Corruption((path_ / format_name).string() + " is missing");
+    }
+    const bool ours =
+        begun && (name == lock_name || name == table_name || name == format_draft_name);
+    if (!ours && std::ranges::count(harmless_names, name) == 0) {
+      throw InvalidArgument(path_.string() +
+                            " is not a Tenure store: it holds other files, such as " + name +
+                            ". Use a new or empty directory");
+    }
+  }
+  return false;
+}
+
+void Directory::check_format() const {
+  const fs::path path = path_ / format_name;
+  const auto file = files_.read(path);
+  absl::string_view text(file->bytes().data(), file->bytes().size());
+  int version = 0;
+  if (!absl::ConsumePrefix(&text, format_prefix) ||
+      !absl::SimpleAtoi(text.substr(0, text.find('\n')), &version) || version < 1) {
+    throw Corruption(path.string() + " does not hold a format version");
+  }
+  if (version > format_version) {
+    throw InvalidArgument(absl::StrCat("the store in ", path_.string(), " has format ", version,
+                                       ", and this version of Tenure reads up to format ",
+                                       format_version));
+  }
+}
+
+void Directory::mark_formatted() {
+  const std::string text = absl::StrCat(format_prefix, format_version, "\n");
+  const fs::path draft = path_ / format_draft_name;
+  files_.remove(draft);
+  const auto file = files_.create(draft, text.size());
+  std::ranges::copy(text, file->bytes().begin());
+  file->sync();
+  files_.sync_directory(path_);  // The table's entry must not be lost once the format is there.
+  files_.rename(draft, path_ / format_name);
+  files_.sync_directory(path_);
+  formatted_ = true;
+}
+
+fs::path Directory::table_path() const { return path_ / table_name; }
+
+fs::path Directory::path_of(SegmentName name) const { return path_ / file_name(name); }
+
+std::vector<SegmentName> Directory::segments() const {
+  std::vector<SegmentName> segments;
+  for (const std::string& text : names_in(path_)) {
+    if (const auto name = parse_segment_name(text)) segments.push_back(*name);
+  }
+  std::ranges::sort(segments);
+  return segments;
+}
+
+}  // namespace tenure::embedded

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <vector>
+
+#include "embedded/open.h"
+#include "embedded/rocksdb/files.h"
+
+namespace tenure::embedded {
+
+// Which segment of the journal a file holds.
+struct SegmentName {
+  // A segment is renamed after its first sync, so the name tells whether a power cut can explain a
+  // missing header or a missing predecessor.
+  enum class Stage : uint8_t { synced, fresh };
+
+  uint64_t number = 0;
+  Stage stage = Stage::fresh;
+
+  auto operator<=>(const SegmentName&) const = default;
+};
+
+// A store's directory: its names, its format version and its lock.
+class Directory {
+ public:
+  // Checks that the path is a store or can become one, and only then creates and locks it. Throws
+  // as Disk's constructor.
+  Directory(const Options& options, Files& files);
+  Directory(const Directory&) = delete;
+  Directory& operator=(const Directory&) = delete;
+  ~Directory();
+
+  // False until a new store's table exists and mark_formatted() is called.
+  bool is_formatted() const { return formatted_; }
+  void mark_formatted();
+
+  Files& files() const { return files_; }
+  const std::filesystem::path& path() const { return path_; }
+  std::filesystem::path table_path() const;
+  std::filesystem::path path_of(SegmentName name) const;
+  // Oldest first.
+  std::vector<SegmentName> segments() const;
+
+ private:
+  class Lock;
+
+  // Returns whether the store is formatted; throws if the files are not a store's.
+  bool inspect() const;
+  void check_format() const;
+  void create() const;
+
+  Files& files_;
+  std::filesystem::path path_;
+  std::unique_ptr<Lock> lock_;
+  bool formatted_ = false;
+};
+
+}  // namespace tenure::embedded

@@ -1,0 +1,106 @@
+#include "embedded/rocksdb/files.h"
+
+#include <fcntl.h>
+#include <rocksdb/env.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <tenure/error.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <string>
+#include <system_error>
+
+namespace tenure::embedded {
+namespace {
+
+namespace fs = std::filesystem;
+
+class SystemMapping final : public Mapping {
+ public:
+  SystemMapping(fs::path path, const Descriptor& file, size_t size, int protection)
+      : path_(std::move(path)) {
+    if (size == 0) return;
+    void* start = ::mmap(nullptr, size, protection, MAP_SHARED, file.get(), 0);
+    if (start == MAP_FAILED) throw_file_error("map", path_, errno);
+    bytes_ = {static_cast<char*>(start), size};
+    // A forked child must not keep a removed file's blocks allocated.
+    ::madvise(start, size, MADV_DONTFORK);
+  }
+
+  ~SystemMapping() override {
+    if (!bytes_.empty()) ::munmap(bytes_.data(), bytes_.size());
+  }
+
+  std::span<char> bytes() const override { return bytes_; }
+
+  void sync() override {
+    if (::msync(bytes_.data(), bytes_.size(), MS_SYNC) != 0) throw_file_error("sync", path_, errno);
+  }
+
+ private:
+  fs::path path_;
+  std::span<char> bytes_;
+};
+
+class SystemFiles final : public Files {
+ public:
+  std::unique_ptr<Mapping> create(const fs::path& path, size_t size) override {
+    const Descriptor file(path, O_RDWR | O_CREAT | O_EXCL);
+    try {
+      int error = EINTR;
+      while (error == EINTR) error = ::posix_fallocate(file.get(), 0, static_cast<off_t>(size));
+      if (error != 0) throw_file_error("allocate", path, error);
+      return std::make_unique<SystemMapping>(path, file, size, PROT_READ | PROT_WRITE);
+    } catch (...) {
+      ::unlink(path.c_str());
+      throw;
+    }
+  }
+
+  std::unique_ptr<Mapping> read(const fs::path& path) override {
+    const Descriptor file(path, O_RDONLY);
+    struct stat status{};
+    if (::fstat(file.get(), &status) != 0) throw_file_error("read", path, errno);
+    return std::make_unique<SystemMapping>(path, file, static_cast<size_t>(status.st_size),
+                                           PROT_READ);
+  }
+
+  void rename(const fs::path& from, const fs::path& to) override {
+    if (::rename(from.c_str(), to.c_str()) != 0) throw_file_error("rename", from, errno);
+  }
+
+  void remove(const fs::path& path) override {
+    if (::unlink(path.c_str()) != 0 && errno != ENOENT) throw_file_error("remove", path, errno);
+  }
+
+  void sync_directory(const fs::path& path) override {
+    const Descriptor directory(path, O_RDONLY | O_DIRECTORY);
+    if (::fsync(directory.get()) != 0) throw_file_error("sync", path, errno);
+  }
+
+  rocksdb::Env& rocksdb_env() override { return *rocksdb::Env::Default(); }
+};
+
+}  // namespace
+
+Files& Files::system() {
+  // Never destroyed, since a store may itself be a static object.
+  static auto* const files = new SystemFiles;
+  return *files;
+}
+
+// New files get the mode that RocksDB gives its own.
+Descriptor::Descriptor(const fs::path& path, int flags)
+    : number_(::open(path.c_str(), flags | O_CLOEXEC, 0644)) {
+  if (number_ < 0) throw_file_error("open", path, errno);
+}
+
+Descriptor::~Descriptor() { ::close(number_); }
+
+void throw_file_error(std::string_view verb, const fs::path& path, int error) {
+  throw StorageError("cannot " + std::string(verb) + " " + path.string() + ": " +
+                     std::generic_category().message(error));
+}
+
+}  // namespace tenure::embedded

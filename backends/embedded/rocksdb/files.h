@@ -1,0 +1,70 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <span>
+#include <string_view>
+
+namespace rocksdb {
+class Env;
+}
+
+namespace tenure::embedded {
+
+// A whole file in memory. What is stored into it outlives the process at once, and a power cut
+// after sync().
+class Mapping {
+ public:
+  Mapping() = default;
+  Mapping(const Mapping&) = delete;
+  Mapping& operator=(const Mapping&) = delete;
+  virtual ~Mapping() = default;
+
+  virtual std::span<char> bytes() const = 0;
+  virtual void sync() = 0;
+};
+
+// Every operation that changes a store's data on disk. All are thread-safe and throw StorageError.
+class Files {
+ public:
+  // The operating system's.
+  static Files& system();
+
+  Files() = default;
+  Files(const Files&) = delete;
+  Files& operator=(const Files&) = delete;
+  virtual ~Files() = default;
+
+  // Makes a new file of zeros with all its blocks allocated, so that a full disk is an error here
+  // and not a SIGBUS later. A failure leaves no file.
+  virtual std::unique_ptr<Mapping> create(const std::filesystem::path& path, size_t size) = 0;
+  // The result must not be written to.
+  virtual std::unique_ptr<Mapping> read(const std::filesystem::path& path) = 0;
+  virtual void rename(const std::filesystem::path& from, const std::filesystem::path& to) = 0;
+  // The file may be absent.
+  virtual void remove(const std::filesystem::path& path) = 0;
+  virtual void sync_directory(const std::filesystem::path& path) = 0;
+  // What RocksDB does its own file operations through.
+  virtual rocksdb::Env& rocksdb_env() = 0;
+};
+
+// Owns a file descriptor.
+class Descriptor {
+ public:
+  // Takes the flags of open(2). Throws StorageError.
+  Descriptor(const std::filesystem::path& path, int flags);
+  Descriptor(const Descriptor&) = delete;
+  Descriptor& operator=(const Descriptor&) = delete;
+  ~Descriptor();
+
+  int get() const { return number_; }
+
+ private:
+  int number_;
+};
+
+// Throws StorageError: "cannot VERB PATH: cause". `error` is an errno value.
+[[noreturn]] void throw_file_error(std::string_view verb, const std::filesystem::path& path,
+                                   int error);
+
+}  // namespace tenure::embedded

@@ -1,0 +1,166 @@
+// Segment: header | frame | frame | ... | seal | zeros. Numbers are little-endian.
+// Header:  "TenureJ1" | segment number (8 bytes) | synced offset (5) | check of that offset (3).
+// Frame:   record size (8) | low half of the record's XXH3 (4) | record.
+// The seal is the frame of an empty record.
+//
+// The synced offset is stored only after a sync returns, in one aligned word, so whichever value
+// of it reaches the disk is true. A bad frame before it is damage; one after it is a torn tail.
+
+#include "embedded/rocksdb/segment.h"
+
+#define XXH_INLINE_ALL
+#include <tenure/error.h>
+#include <xxhash.h>
+
+#include <atomic>
+#include <bit>
+#include <cstring>
+#include <optional>
+#include <string>
+
+#include "embedded/rocksdb/net_changes.h"
+
+namespace tenure::embedded {
+namespace {
+
+static_assert(std::endian::native == std::endian::little);
+
+constexpr std::string_view magic = "TenureJ1";
+constexpr size_t number_at = 8;
+constexpr size_t mark_at = 16;
+constexpr size_t header_size = 24;
+constexpr size_t checksum_at = 8;
+constexpr size_t frame_overhead = 12;
+constexpr int offset_bits = 40;
+
+template <class Number>
+Number load(const char* from) {
+  Number number;
+  std::memcpy(&number, from, sizeof number);
+  return number;
+}
+
+template <class Number>
+void store(Number number, char* to) {
+  std::memcpy(to, &number, sizeof number);
+}
+
+uint64_t mark_for(uint64_t synced_offset) {
+  return synced_offset | (XXH3_64bits(&synced_offset, sizeof synced_offset) << offset_bits);
+}
+
+void store_mark(std::span<char> segment, uint64_t synced_offset) {
+  std::atomic_ref(*reinterpret_cast<uint64_t*>(&segment[mark_at])).store(mark_for(synced_offset));
+}
+
+// Returns nullopt if the header is not intact.
+std::optional<size_t> synced_offset(std::string_view segment, uint64_t number) {
+  if (segment.size() < header_size || !segment.starts_with(magic) ||
+      load<uint64_t>(&segment[number_at]) != number) {
+    return std::nullopt;
+  }
+  const auto mark = load<uint64_t>(&segment[mark_at]);
+  const uint64_t offset = mark & ((uint64_t{1} << offset_bits) - 1);
+  return mark == mark_for(offset) ? std::optional(offset) : std::nullopt;
+}
+
+// Returns nullopt if `bytes` does not start with an intact frame.
+std::optional<std::string_view> first_record(std::string_view bytes) {
+  if (bytes.size() < frame_overhead) return std::nullopt;
+  const auto size = load<uint64_t>(bytes.data());
+  if (size > bytes.size() - frame_overhead) return std::nullopt;
+  const Segment::Frame frame(bytes.substr(frame_overhead, size));
+  if (frame.checksum != load<uint32_t>(&bytes[checksum_at])) return std::nullopt;
+  return frame.record;
+}
+
+}  // namespace
+
+Segment::Frame::Frame(std::string_view record_bytes)
+    : record(record_bytes),
+      checksum(static_cast<uint32_t>(XXH3_64bits(record.data(), record.size()))) {}
+
+size_t Segment::size_to_hold(size_t record_size) {
+  return header_size + record_size + (2 * frame_overhead);
+}
+
+Segment::Segment(const Directory& directory, uint64_t number, size_t size)
+    : directory_(directory),
+      number_(number),
+      file_(directory.files().create(directory.path_of({number}), size)),
+      bytes_(file_->bytes()),
+      used_(header_size),
+      stage_(SegmentName::Stage::fresh) {
+  magic.copy(bytes_.data(), magic.size());
+  store(number, &bytes_[number_at]);
+  store_mark(bytes_, 0);
+}
+
+Segment::Segment(const Directory& directory, SegmentName name)
+    : directory_(directory),
+      number_(name.number),
+      file_(directory.files().read(directory.path_of(name))),
+      bytes_(file_->bytes()),
+      stage_(name.stage) {}
+
+SegmentName Segment::name() const {
+  const std::lock_guard lock(name_mutex_);
+  return {number_, stage_};
+}
+
+size_t Segment::room() const {
+  const size_t taken = used_ + (2 * frame_overhead);
+  return bytes_.size() > taken ? bytes_.size() - taken : 0;
+}
+
+void Segment::append(const Frame& frame) {
+  char* out = &bytes_[used_];
+  store<uint64_t>(frame.record.size(), out);
+  store(frame.checksum, out + checksum_at);
+  std::memcpy(out + frame_overhead, frame.record.data(), frame.record.size());
+  used_ += frame_overhead + frame.record.size();
+}
+
+void Segment::seal() { append(Frame("")); }
+
+void Segment::sync(size_t size) {
+  file_->sync();
+  store_mark(bytes_, size);
+
+  std::unique_lock lock(name_mutex_);
+  if (removed_ || stage_ == SegmentName::Stage::synced) return;
+  directory_.files().rename(directory_.path_of({number_, stage_}),
+                            directory_.path_of({number_, SegmentName::Stage::synced}));
+  stage_ = SegmentName::Stage::synced;
+  lock.unlock();
+  directory_.files().sync_directory(directory_.path());
+}
+
+void Segment::remove() {
+  const std::lock_guard lock(name_mutex_);
+  directory_.files().remove(directory_.path_of({number_, stage_}));
+  removed_ = true;
+}
+
+bool Segment::read_into(NetChanges& changes) const {
+  const auto damaged = [this](size_t offset) {
+    return Corruption(path().string() + " is damaged at byte " + std::to_string(offset));
+  };
+  const std::string_view bytes(bytes_.data(), bytes_.size());
+  // A segment that this process wrote is known to be whole, and sync() may be storing its mark.
+  const std::optional<size_t> intact_to = used_ > 0 ? used_ : synced_offset(bytes, number_);
+  if (!intact_to) {
+    if (name().stage == SegmentName::Stage::synced) throw damaged(0);
+    return false;
+  }
+  size_t offset = header_size;
+  while (const auto record = first_record(bytes.substr(offset))) {
+    if (record->empty()) return true;
+    if (!changes.add(*record)) throw damaged(offset);
+    offset += frame_overhead + record->size();
+  }
+  if (offset < *intact_to) throw damaged(offset);
+  return false;
+}
+
+}  // namespace tenure::embedded

@@ -1,0 +1,168 @@
+#include "embedded/rocksdb/table.h"
+
+#include <absl/strings/numbers.h>
+#include <rocksdb/db.h>
+#include <rocksdb/env.h>
+#include <rocksdb/sst_file_writer.h>
+#include <rocksdb/table.h>
+
+#include <algorithm>
+#include <chrono>
+#include <thread>
+
+namespace tenure::embedded {
+namespace {
+
+// The last folded segment's number, in decimal, is the row with the one key that records lack.
+constexpr std::string_view last_segment_key = "";  // NOLINT(readability-redundant-string-init)
+
+// Each fold adds a sorted run. Allowing more of them means less rewriting, but more disk.
+constexpr int runs_to_compact_at = 6;
+constexpr int runs_to_wait_at = 12;
+
+void check(const rocksdb::Status& status, const Directory& directory) {
+  if (status.ok()) return;
+  const std::string message = directory.table_path().string() + ": " + status.ToString();
+  // RocksDB reports a missing CURRENT file as an invalid argument.
+  const bool missing = status.IsPathNotFound() || status.IsInvalidArgument();
+  if (status.IsCorruption() || (missing && directory.is_formatted())) throw Corruption(message);
+  throw StorageError(message);
+}
+
+// Without it RocksDB leaves a new log file behind at each open.
+class NoLog final : public rocksdb::Logger {
+ public:
+  using Logger::Logv;
+  void Logv(const char* /*format*/, va_list /*arguments*/) override {}
+};
+
+rocksdb::Options options_for(const Directory& directory) {
+  rocksdb::Options options;
+  options.env = &directory.files().rocksdb_env();
+  options.create_if_missing = !directory.is_formatted();
+  options.info_log = std::make_shared<NoLog>();
+  options.stats_dump_period_sec = 0;
+  options.stats_persist_period_sec = 0;
+  options.max_file_opening_threads = 1;
+  options.allow_fallocate = false;  // It would set aside megabytes for each manifest.
+  options.max_manifest_file_size = 1 << 20;
+  options.compaction_style = rocksdb::kCompactionStyleUniversal;
+  options.level0_file_num_compaction_trigger = runs_to_compact_at;
+  options.compression = rocksdb::kNoCompression;
+  rocksdb::BlockBasedTableOptions blocks;
+  blocks.block_size = 16 << 10;
+  blocks.checksum = rocksdb::kXXH3;
+  options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(blocks));
+  return options;
+}
+
+uint64_t property(rocksdb::DB& db, const std::string& name) {
+  std::string text;
+  uint64_t number = 0;
+  return db.GetProperty(name, &text) && absl::SimpleAtoi(text, &number) ? number : 0;
+}
+
+bool covers(std::span<const NetChanges::Range> ranges, std::string_view key) {
+  const auto range = std::ranges::upper_bound(ranges, key, {}, &NetChanges::Range::end);
+  return range != ranges.end() && range->begin <= key;
+}
+
+}  // namespace
+
+Table::Table(const Directory& directory, const StoreSettings& settings) : directory_(directory) {
+  const rocksdb::Options options = options_for(directory);
+  const std::string path = directory.table_path();
+  rocksdb::DB* db = nullptr;
+  check(settings.read_only ? rocksdb::DB::OpenForReadOnly(options, path, &db)
+                           : rocksdb::DB::Open(options, path, &db),
+        directory_);
+  db_.reset(db);
+}
+
+Table::~Table() = default;
+
+uint64_t Table::last_segment() const {
+  std::string text;
+  const rocksdb::Status status = db_->Get({}, last_segment_key, &text);
+  if (status.IsNotFound()) return 0;
+  check(status, directory_);
+  uint64_t number = 0;
+  if (!absl::SimpleAtoi(text, &number)) {
+    check(rocksdb::Status::Corruption("bad segment number"), directory_);
+  }
+  return number;
+}
+
+// An ingest has no back-pressure of its own, and RocksDB has no call that waits for compaction.
+void Table::wait_for_compaction() {
+  constexpr std::chrono::milliseconds pause(2);
+  // A compaction that never starts, for lack of space say, must not stop the fold for good.
+  int pauses_to_start = 500;
+  while (property(*db_, "rocksdb.num-files-at-level0") >= runs_to_wait_at &&
+         (property(*db_, "rocksdb.num-running-compactions") > 0 || --pauses_to_start > 0)) {
+    std::this_thread::sleep_for(pause);
+  }
+}
+
+void Table::ingest(const NetChanges& changes, uint64_t last_segment) {
+  check(db_->Resume(), directory_);  // After an I/O error RocksDB refuses writes until asked.
+  wait_for_compaction();
+
+  // A file left by a crash may be a second link to a live one, and must not be overwritten.
+  const std::filesystem::path path = directory_.table_path() / "fold.new";
+  directory_.files().remove(path);
+  try {
+    rocksdb::SstFileWriter file({}, db_->GetOptions(), nullptr, /*invalidate_page_cache=*/false);
+    check(file.Open(path), directory_);
+    check(file.Put(last_segment_key, std::to_string(last_segment)), directory_);
+    const std::span<const NetChanges::Row> rows = changes.rows();
+    for (size_t i = 0; i < rows.size(); ++i) {
+      const char* upcoming = rows[std::min(i + 8, rows.size() - 1)].start;
+      __builtin_prefetch(upcoming);
+      __builtin_prefetch(upcoming + 64);
+      const NetChanges::Row& row = rows[i];
+      check(row.is_erased() ? file.Delete(row.key()) : file.Put(row.key(), row.value()),
+            directory_);
+    }
+    for (const NetChanges::Range& range : changes.ranges()) {
+      check(file.DeleteRange(range.begin, range.end), directory_);
+    }
+    check(file.Finish(), directory_);
+
+    rocksdb::IngestExternalFileOptions ingestion;
+    ingestion.move_files = true;
+    ingestion.write_global_seqno = false;
+    check(db_->IngestExternalFile({path}, ingestion), directory_);
+  } catch (const Error&) {
+    directory_.files().remove(path);
+    throw;
+  }
+}
+
+void Table::scan(std::string_view begin, std::string_view end, const NetChanges& changes,
+                 const Disk::RowVisitor& visit) const {
+  auto changed = std::ranges::lower_bound(changes.rows(), begin, {}, &NetChanges::Row::key);
+  // Visits the changed rows before `limit`, if that is not empty, and says if `limit` is one.
+  const auto visit_changes_before = [&](std::string_view limit) {
+    for (; changed != changes.rows().end(); ++changed) {
+      if (!limit.empty() && changed->key() >= limit) return changed->key() == limit;
+      if (!changed->is_erased()) visit(changed->key(), changed->value());
+    }
+    return false;
+  };
+
+  const rocksdb::Slice upper_bound(end);
+  rocksdb::ReadOptions options;
+  options.fill_cache = false;
+  if (!end.empty()) options.iterate_upper_bound = &upper_bound;
+  const std::unique_ptr<rocksdb::Iterator> row(db_->NewIterator(options));
+  for (row->Seek(begin); row->Valid(); row->Next()) {
+    const std::string_view key = row->key().ToStringView();
+    if (key == last_segment_key || visit_changes_before(key)) continue;
+    if (!covers(changes.ranges(), key)) visit(key, row->value().ToStringView());
+  }
+  check(row->status(), directory_);
+  visit_changes_before(end);
+}
+
+}  // namespace tenure::embedded

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string_view>
+
+#include "embedded/rocksdb/directory.h"
+#include "embedded/rocksdb/disk.h"
+#include "embedded/rocksdb/net_changes.h"
+
+namespace rocksdb {
+class DB;
+}
+
+namespace tenure::embedded {
+
+// The folded rows, in RocksDB. They change only by whole sorted files, so RocksDB's own log and
+// memtable stay empty. Methods throw StorageError or Corruption.
+class Table {
+ public:
+  // Creates the database if the directory is not yet formatted.
+  Table(const Directory& directory, const StoreSettings& settings);
+  Table(const Table&) = delete;
+  Table& operator=(const Table&) = delete;
+  ~Table();
+
+  // The number of the last segment that was folded in, or zero.
+  uint64_t last_segment() const;
+
+  // Applies finished `changes` and records `last_segment`, atomically and durably. Waits while
+  // compaction is behind. One call at a time.
+  void ingest(const NetChanges& changes, uint64_t last_segment);
+
+  // As Disk::scan, showing the rows as they would be after finished `changes`.
+  void scan(std::string_view begin, std::string_view end, const NetChanges& changes,
+            const Disk::RowVisitor& visit) const;
+
+ private:
+  void wait_for_compaction();
+
+  const Directory& directory_;
+  std::unique_ptr<rocksdb::DB> db_;
+};
+
+}  // namespace tenure::embedded
