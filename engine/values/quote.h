@@ -1,0 +1,11 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace tenure::engine {
+
+// The start of any bytes, in quotes and as printable ASCII, for an error message.
+std::string quote_start(std::string_view bytes);
+
+}  // namespace tenure::engine
