@@ -12,6 +12,12 @@ add_project_arguments(
   language: 'cpp',
 )
 
+if cxx.get_id() == 'clang' and cxx.version().version_compare('<20')
+  # The library does not depend on it, but a program that uses the library has to opt in itself.
+  warning('This compiler reads Array{Array{1}} as [1]; write Array{Value(Array{1})} for [[1]].')
+  add_project_arguments('-DTENURE_ACCEPT_FLAT_BRACES', language: 'cpp')
+endif
+
 threads = dependency('threads')
 abseil = []
 foreach part : ['strings', 'str_format', 'time', 'flat_hash_map', 'flat_hash_set', 'inlined_vector']
