@@ -1,0 +1,27 @@
+support_headers = include_directories('..')
+support_library = static_library(
+  'test_support',
+  files(
+    'backend.cpp',
+    'loopback.cpp',
+    'main.cpp',
+    'process.cpp',
+    'redis_server.cpp',
+    'temp_dir.cpp',
+  ),
+  include_directories: [public_headers, support_headers],
+  dependencies: [abseil, gtest, dependency('hiredis', include_type: 'system')],
+)
+
+# Gives a test program its main(), the library, GoogleTest and the "support/..." headers.
+test_support = declare_dependency(
+  include_directories: support_headers,
+  link_with: support_library,
+  dependencies: [tenure_dep, gtest],
+)
+
+# The names in backend.cpp. A suite on BackendTest is one Meson test for each:
+#   foreach backend : test_backends
+#     test('NAME on ' + backend, program, args: '--gtest_filter=*/' + backend)
+#   endforeach
+test_backends = ['memory', 'rocksdb', 'redis']

@@ -1,0 +1,129 @@
+#include "support/backend.h"
+
+#include <algorithm>
+#include <set>
+
+#include "support/redis_server.h"
+#include "support/temp_dir.h"
+
+namespace tenure::test {
+
+class Backend {
+ public:
+  virtual ~Backend() = default;
+
+  virtual std::string url() const = 0;
+  virtual std::shared_ptr<ManualClock> clock() const { return nullptr; }
+  virtual void advance(Millis step) = 0;
+  // Whether the data is still there after the last Store on it is closed.
+  virtual bool outlives_its_stores() const { return true; }
+};
+
+namespace {
+
+class Embedded : public Backend {
+ public:
+  std::shared_ptr<ManualClock> clock() const override { return clock_; }
+  void advance(Millis step) override { clock_->advance(step); }
+
+ private:
+  std::shared_ptr<ManualClock> clock_ = std::make_shared<ManualClock>();
+};
+
+class Memory final : public Embedded {
+ public:
+  std::string url() const override { return "memory:test-" + std::to_string(number_); }
+  bool outlives_its_stores() const override { return false; }
+
+ private:
+  static inline int made_ = 0;
+  int number_ = ++made_;
+};
+
+class RocksDb final : public Embedded {
+ public:
+  std::string url() const override { return "rocksdb:" + (directory_ / "data").string(); }
+
+ private:
+  TempDir directory_;
+};
+
+class Redis final : public Backend {
+ public:
+  Redis() { RedisServer::shared().command({"FLUSHALL"}); }
+  std::string url() const override { return RedisServer::shared().url(); }
+  void advance(Millis step) override { RedisServer::shared().advance(step); }
+};
+
+struct Kind {
+  std::string_view name;
+  bool needs_redis;
+  std::unique_ptr<Backend> (*make)();
+};
+
+template <class T>
+std::unique_ptr<Backend> make() {
+  return std::make_unique<T>();
+}
+
+constexpr auto kinds = std::to_array<Kind>({
+    {"memory", false, make<Memory>},
+    {"rocksdb", false, make<RocksDb>},
+    {"redis", true, make<Redis>},
+});
+
+}  // namespace
+
+std::vector<std::string> backend_names() {
+  std::vector<std::string> names;
+  names.reserve(kinds.size());
+  for (const Kind& kind : kinds) names.emplace_back(kind.name);
+  return names;
+}
+
+BackendTest::BackendTest() = default;
+
+BackendTest::~BackendTest() { store.reset(); }
+
+void BackendTest::SetUp() {
+  const Kind& kind = *std::ranges::find(kinds, GetParam(), &Kind::name);
+  if (kind.needs_redis) {
+    TENURE_REQUIRE_REDIS();
+  }
+  backend_ = kind.make();
+  reopen();
+}
+
+std::string BackendTest::url(std::string_view options) const {
+  std::string query(options);
+  if (query.find("active_expiry=") == std::string::npos) {
+    query += query.empty() ? "active_expiry=off" : "&active_expiry=off";
+  }
+  return backend_->url() + "?" + query;
+}
+
+StoreOptions BackendTest::store_options() const { return {.clock = clock()}; }
+
+std::shared_ptr<ManualClock> BackendTest::clock() const { return backend_->clock(); }
+
+void BackendTest::advance(Millis step) { backend_->advance(step); }
+
+std::shared_ptr<Store> BackendTest::reopen(std::string_view options) {
+  if (backend_->outlives_its_stores()) store.reset();
+  store = Store::open(url(options), store_options());
+  return store;
+}
+
+std::vector<std::string> BackendTest::all_keys() const { return keys_of(*store); }
+
+std::vector<std::string> keys_of(Store& store, std::string_view pattern) {
+  std::set<std::string> keys;
+  ScanPage page;
+  do {
+    page = store.scan(page.cursor, pattern, 1000);
+    keys.insert(page.keys.begin(), page.keys.end());
+  } while (!page.cursor.empty());
+  return {keys.begin(), keys.end()};
+}
+
+}  // namespace tenure::test
