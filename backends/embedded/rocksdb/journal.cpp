@@ -32,7 +32,7 @@ Journal::Journal(const Directory& directory, uint64_t first_number, const Option
       syncer_([this](const std::stop_token& stop) { sync_periodically(stop); }) {
   try {
     make_room(slack);
-  } catch (const StorageError&) {  // NOLINT(bugprone-empty-catch)
+  } catch (const StorageError&) {
     // Reads can do without. The first write tries again, and reports.
   }
 }

@@ -38,7 +38,7 @@ bool Record::take_change(std::string_view& bytes, RowChange& change) {
 
 void Record::grow(size_t needed) {
   const size_t capacity = std::max(needed, 2 * capacity_);
-  auto larger = std::make_unique_for_overwrite<char[]>(capacity);  // NOLINT(*-avoid-c-arrays)
+  auto larger = std::make_unique_for_overwrite<char[]>(capacity);
   std::memcpy(larger.get(), data_, size_);
   heap_ = std::move(larger);
   data_ = heap_.get();

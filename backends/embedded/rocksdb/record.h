@@ -90,7 +90,7 @@ class Record {
   void grow(size_t needed);
 
   std::array<char, 1024> inline_;
-  std::unique_ptr<char[]> heap_;  // NOLINT(*-avoid-c-arrays): left uninitialised.
+  std::unique_ptr<char[]> heap_;
   char* data_ = inline_.data();
   size_t size_ = 0;
   size_t capacity_ = inline_.size();

@@ -14,11 +14,11 @@ namespace tenure::embedded {
 namespace {
 
 // The last folded segment's number, in decimal, is the row with the one key that records lack.
-constexpr std::string_view last_segment_key = "";  // NOLINT(readability-redundant-string-init)
+constexpr std::string_view last_segment_key = "";
 
 // Each fold adds a sorted run. Allowing more of them means less rewriting, but more disk.
-constexpr int runs_to_compact_at = 6;
-constexpr int runs_to_wait_at = 12;
+constexpr int runs_to_compact_at = 4;
+constexpr int runs_to_wait_at = 8;
 
 void check(const rocksdb::Status& status, const Directory& directory) {
   if (status.ok()) return;
@@ -56,6 +56,18 @@ rocksdb::Options options_for(const Directory& directory) {
   return options;
 }
 
+// RocksDB starts a write-ahead log at each open, and removes old ones only when it flushes a
+// memtable, which here is never.
+void remove_empty_logs(const Directory& directory) {
+  std::error_code ignored;  // Opening the database reports what is wrong.
+  for (std::filesystem::directory_iterator file(directory.table_path(), ignored);
+       file != std::filesystem::directory_iterator(); file.increment(ignored)) {
+    if (file->path().extension() == ".log" && file->file_size(ignored) == 0) {
+      directory.files().remove(file->path());
+    }
+  }
+}
+
 uint64_t property(rocksdb::DB& db, const std::string& name) {
   std::string text;
   uint64_t number = 0;
@@ -72,6 +84,7 @@ bool covers(std::span<const NetChanges::Range> ranges, std::string_view key) {
 Table::Table(const Directory& directory, const StoreSettings& settings) : directory_(directory) {
   const rocksdb::Options options = options_for(directory);
   const std::string path = directory.table_path();
+  if (!settings.read_only) remove_empty_logs(directory);
   rocksdb::DB* db = nullptr;
   check(settings.read_only ? rocksdb::DB::OpenForReadOnly(options, path, &db)
                            : rocksdb::DB::Open(options, path, &db),
