@@ -33,9 +33,10 @@ class Disk {
   using RowVisitor = std::function<void(std::string_view key, std::string_view value)>;
 
   // Opens `options.directory`, creating it if need be, and recovers what the last process left. A
-  // read-only open creates and changes nothing. Throws InvalidArgument if the path is not a store
-  // of a known format, NotFound if it is absent and the open is read-only, Unavailable if the store
-  // is open elsewhere, StorageError or Corruption.
+  // read-only open creates and changes nothing, and on a full disk a store opens for reading.
+  // Throws InvalidArgument if the path is not a store of a known format, NotFound if it is absent
+  // and the open is read-only, Unavailable if the store is open elsewhere, StorageError or
+  // Corruption.
   explicit Disk(const Options& options);
   // `files` must outlive the Disk.
   Disk(const Options& options, Files& files);
@@ -57,8 +58,8 @@ class Disk {
   // expired key. It never waits, so locks may be held. On false, hide the key and leave it.
   bool has_room() const noexcept;
 
-  // Adds the record to the journal. Call it with the locks that order conflicting writes still
-  // held. An empty record costs nothing and gives ticket zero.
+  // Adds the record to the journal, after a reserve() or a true has_room(). Call it with the locks
+  // that order conflicting writes still held. An empty record costs nothing and gives ticket zero.
   Ticket append(const Record& record) noexcept;
 
   // Returns once the record is as durable as Options::sync promises: at once for every_second, and

@@ -6,6 +6,7 @@ disk_part = static_library(
     'directory.cpp',
     'disk.cpp',
     'files.cpp',
+    'fold.cpp',
     'journal.cpp',
     'net_changes.cpp',
     'record.cpp',

@@ -81,13 +81,13 @@ bool covers(std::span<const NetChanges::Range> ranges, std::string_view key) {
 
 }  // namespace
 
-Table::Table(const Directory& directory, const StoreSettings& settings) : directory_(directory) {
+Table::Table(const Directory& directory, Access access) : directory_(directory) {
   const rocksdb::Options options = options_for(directory);
   const std::string path = directory.table_path();
-  if (!settings.read_only) remove_empty_logs(directory);
+  if (access == Access::write) remove_empty_logs(directory);
   rocksdb::DB* db = nullptr;
-  check(settings.read_only ? rocksdb::DB::OpenForReadOnly(options, path, &db)
-                           : rocksdb::DB::Open(options, path, &db),
+  check(access == Access::read ? rocksdb::DB::OpenForReadOnly(options, path, &db)
+                               : rocksdb::DB::Open(options, path, &db),
         directory_);
   db_.reset(db);
 }

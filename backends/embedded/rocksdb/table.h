@@ -18,8 +18,10 @@ namespace tenure::embedded {
 // memtable stay empty. Methods throw StorageError or Corruption.
 class Table {
  public:
+  enum class Access : uint8_t { read, write };
+
   // Creates the database if the directory is not yet formatted.
-  Table(const Directory& directory, const StoreSettings& settings);
+  Table(const Directory& directory, Access access);
   Table(const Table&) = delete;
   Table& operator=(const Table&) = delete;
   ~Table();

@@ -1,0 +1,113 @@
+#include "embedded/rocksdb/fold.h"
+
+#include <functional>
+#include <new>
+#include <string>
+
+namespace tenure::embedded {
+namespace {
+
+Journal::Segments open_segments(const Directory& directory) {
+  Journal::Segments segments;
+  for (const SegmentName& name : directory.segments()) {
+    segments.push_back(std::make_shared<Segment>(directory, name));
+  }
+  return segments;
+}
+
+// Reads the segments that follow number `folded`, up to the first break in them. A power cut can
+// cause a break only after the last sync, and segments are synced in order.
+void read_history(const Directory& directory, const Journal::Segments& segments, uint64_t folded,
+                  NetChanges& changes) {
+  uint64_t expected = folded + 1;
+  std::string first_break;
+  for (const auto& segment : segments) {
+    if (segment->number() <= folded) continue;
+    if (first_break.empty() && segment->number() != expected) {
+      first_break =
+          directory.path_of({expected, SegmentName::Stage::synced}).string() + " is missing";
+    }
+    if (first_break.empty()) {
+      if (!segment->read_into(changes)) first_break = segment->path().string() + " is cut short";
+      ++expected;
+    } else if (segment->name().stage == SegmentName::Stage::synced) {
+      throw Corruption(first_break);
+    }
+  }
+  changes.finish();
+}
+
+// Runs work whose failure no call can report, and returns whether it succeeded.
+bool attempt(const std::function<void()>& work, const ErrorCallback& on_error) {
+  try {
+    work();
+    return true;
+  } catch (const Error& error) {
+    if (on_error) on_error(error);
+  } catch (const std::bad_alloc&) {
+    if (on_error) on_error(StorageError("there is no memory to fold the journal"));
+  }
+  return false;
+}
+
+}  // namespace
+
+Snapshot::Snapshot(const Directory& directory)
+    : table_(directory, Table::Access::read), segments_(open_segments(directory)) {
+  read_history(directory, segments_, table_.last_segment(), unfolded_);
+}
+
+Fold::Fold(Directory& directory, const Options& options)
+    : directory_(directory),
+      on_error_(options.settings.on_background_error),
+      table_(directory, Table::Access::write),
+      folded_(table_.last_segment()),
+      journal_(directory, recover(), options),
+      thread_([this](const std::stop_token& stop) { fold_continually(stop); }) {}
+
+Fold::~Fold() {
+  thread_ = {};
+  if (!attempt([this] { fold_remains(journal_.close()); }, on_error_)) {
+    attempt([this] { journal_.sync(); }, on_error_);
+  }
+}
+
+uint64_t Fold::recover() {
+  if (!directory_.is_formatted()) directory_.mark_formatted();
+  fold_remains(open_segments(directory_));
+  return folded_ + 1;
+}
+
+// Segments after a break count as folded too, so they can never come back.
+void Fold::fold_remains(const Journal::Segments& segments) {
+  if (segments.empty()) return;
+  NetChanges changes;
+  read_history(directory_, segments, folded_, changes);
+  // A run that wrote nothing leaves nothing, and the next takes the same number.
+  const bool unused = segments.back()->number() == folded_ + 1 && changes.empty();
+  if (!unused) ingest(changes, segments.back()->number());
+  for (const auto& segment : segments) segment->remove();
+}
+
+void Fold::fold_continually(const std::stop_token& stop) {
+  NetChanges changes;
+  while (const auto segment = journal_.next_to_fold(stop)) {
+    attempt(
+        [&] {
+          changes.clear();
+          read_history(directory_, {segment}, folded_, changes);
+          ingest(changes, segment->number());
+          segment->remove();
+          journal_.fold_succeeded();
+        },
+        [&](const Error& error) { journal_.fold_failed(error, stop); });
+  }
+}
+
+void Fold::ingest(const NetChanges& changes, uint64_t last_segment) {
+  if (last_segment <= folded_) return;
+  table_.ingest(changes, last_segment);
+  folded_ = last_segment;
+}
+
+}  // namespace tenure::embedded
