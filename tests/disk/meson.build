@@ -1,0 +1,14 @@
+disk_tests = executable(
+  'disk_tests',
+  files(
+    'directory_test.cpp',
+    'disk_fixture.cpp',
+    'failure_test.cpp',
+    'recovery_test.cpp',
+    'rows_test.cpp',
+  ),
+  include_directories: [backend_headers, support_headers],
+  link_with: [disk_part, support_library],
+  dependencies: [gtest, rocksdb],
+)
+test('disk', disk_tests, timeout: 300)
