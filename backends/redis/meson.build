@@ -1,0 +1,21 @@
+# Asio is headers only, and Debian 12 ships no pkg-config file for it.
+cxx.has_header('asio/version.hpp', required: true)
+
+parts += static_library(
+  'redis',
+  files(
+    'batch_plan.cpp',
+    'batch_script.cpp',
+    'client.cpp',
+    'connection.cpp',
+    'dial.cpp',
+    'pool.cpp',
+    'redis_store.cpp',
+    'reply_reader.cpp',
+    'request.cpp',
+    'server_error.cpp',
+    'socket.cpp',
+  ),
+  include_directories: backend_headers,
+  dependencies: [abseil, threads, dependency('hiredis', include_type: 'system')],
+)

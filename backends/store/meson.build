@@ -7,6 +7,7 @@ store_part = static_library(
     'command.cpp',
     'reply.cpp',
     'store.cpp',
+    'units.cpp',
   ),
   include_directories: backend_headers,
   dependencies: [abseil, threads],

@@ -1,0 +1,136 @@
+// Store::open: the one place that maps a URL to a backend.
+
+#include <tenure/store.h>
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/numbers.h>
+
+#include <array>
+#include <cstdlib>
+#include <filesystem>
+
+#include "embedded/open.h"
+#include "factory/option_reader.h"
+#include "factory/url.h"
+#include "redis/open.h"
+
+namespace tenure {
+namespace factory {
+namespace {
+
+StoreSettings read_settings(OptionReader& reader, const StoreOptions& options) {
+  StoreSettings settings{.clock = options.clock,
+                         .on_background_error = options.on_background_error};
+  reader.read_flag("read_only", settings.read_only);
+  reader.read_flag("active_expiry", settings.active_expiry);
+  reader.read_duration("expiry_interval", settings.expiry_interval);
+  reader.read_count("expiry_step_size", 1, settings.expiry_step_size);
+  return settings;
+}
+
+// Absolute, so that the store is not lost when the program changes its directory.
+std::filesystem::path file_path(const Url& url) {
+  if (url.path.empty()) {
+    throw InvalidArgument("the store's URL names no path: write " + url.scheme + ":PATH");
+  }
+  // A shell does not expand the tilde after a scheme.
+  const char* home = std::getenv("HOME");
+  if (home != nullptr && url.path.starts_with("~/")) return home + url.path.substr(1);
+  return std::filesystem::absolute(url.path);
+}
+
+embedded::Options read_embedded(const Url& url, OptionReader& reader, const StoreOptions& options) {
+  if (!url.user.empty() || !url.password.empty()) {
+    throw InvalidArgument("a " + url.scheme + ": store takes no user or password");
+  }
+  embedded::Options result;
+  result.settings = read_settings(reader, options);
+  return result;
+}
+
+std::shared_ptr<Store> open_memory(const Url& url, const StoreOptions& options) {
+  OptionReader reader(url);
+  embedded::Options memory = read_embedded(url, reader, options);
+  reader.refuse_the_rest();
+  memory.name = url.path;
+  return embedded::open(memory);
+}
+
+std::shared_ptr<Store> open_rocksdb(const Url& url, const StoreOptions& options) {
+  OptionReader reader(url);
+  embedded::Options disk = read_embedded(url, reader, options);
+  if (reader.read_choice("sync", {"always", "every_second"}) == 0U) {
+    disk.sync = embedded::Sync::always;
+  }
+  reader.refuse_the_rest();
+  disk.directory = file_path(url);
+  return embedded::open(disk);
+}
+
+redis::Options read_redis(const Url& url, OptionReader& reader, const StoreOptions& options) {
+  if (options.clock) {
+    throw InvalidArgument("a Redis store cannot take a clock: its deadlines follow the server's");
+  }
+  redis::Options result;
+  result.settings = read_settings(reader, options);
+  result.user = url.user;
+  result.password = url.password;
+  reader.read_duration("timeout", result.timeout);
+  reader.read_count("idle_connections", 0, result.idle_connections);
+  return result;
+}
+
+std::shared_ptr<Store> open_redis_tcp(const Url& url, const StoreOptions& options) {
+  OptionReader reader(url);
+  redis::Options server = read_redis(url, reader, options);
+  reader.refuse_the_rest();
+  server.address.host = url.host;
+  server.address.port = url.port.value_or(server.address.port);
+  if (url.path.size() > 1 && !absl::SimpleAtoi(url.path.substr(1), &server.database)) {
+    throw InvalidArgument("the store's URL needs a database number after its host, as in /0");
+  }
+  return redis::open(server);
+}
+
+std::shared_ptr<Store> open_redis_unix(const Url& url, const StoreOptions& options) {
+  OptionReader reader(url);
+  redis::Options server = read_redis(url, reader, options);
+  reader.read_count("db", 0, server.database);
+  reader.refuse_the_rest();
+  // Credentials without their "//" would be taken for a path, which messages show.
+  if (url.path.substr(0, url.path.find('/')).find_first_of(":@") != std::string::npos) {
+    throw InvalidArgument("the store's URL is malformed: write redis+unix://user:password@/PATH");
+  }
+  server.address.socket_path = file_path(url);
+  return redis::open(server);
+}
+
+struct Scheme {
+  std::string_view name;
+  Url (*parse)(std::string_view);
+  std::shared_ptr<Store> (*open)(const Url&, const StoreOptions&);
+};
+
+constexpr auto schemes = std::to_array<Scheme>({
+    {"memory", parse_local_url, open_memory},
+    {"rocksdb", parse_local_url, open_rocksdb},
+    {"redis", parse_network_url, open_redis_tcp},
+    {"redis+unix", parse_local_url, open_redis_unix},
+});
+
+}  // namespace
+}  // namespace factory
+
+std::shared_ptr<Store> Store::open(std::string_view url, const StoreOptions& options) {
+  const std::string text(absl::StripAsciiWhitespace({url.data(), url.size()}));
+  const std::string name = factory::scheme_of(text);
+  for (const factory::Scheme& scheme : factory::schemes) {
+    if (scheme.name == name) return scheme.open(scheme.parse(text), options);
+  }
+  throw InvalidArgument(
+      "the store's URL has " +
+      (name.empty() ? "no scheme" : "the unknown scheme " + factory::in_quotes(name)) +
+      ": write memory:, rocksdb:PATH, redis://HOST or redis+unix:PATH");
+}
+
+}  // namespace tenure

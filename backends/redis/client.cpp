@@ -1,0 +1,102 @@
+#include "redis/client.h"
+
+#include <thread>
+#include <utility>
+
+#include "redis/server_error.h"
+
+namespace tenure::redis {
+namespace {
+
+using std::chrono::steady_clock;
+
+// How often a server that is loading its data is asked again.
+constexpr Millis loading_retry_interval{20};
+
+bool timed_out(const ConnectionLost& failure) {
+  return dynamic_cast<const TimedOut*>(&failure) != nullptr;
+}
+
+[[noreturn]] void throw_unavailable(const Address& address, const ConnectionLost& failure) {
+  throw Unavailable(address.describe() + " is unavailable: " + failure.what());
+}
+
+}  // namespace
+
+// Sends on `idle` if that is still open, and otherwise on a new connection. A request that was not
+// sent whole cannot run, so every failure here leaves the data as it was.
+std::unique_ptr<Connection> Client::send(const Request& request, std::unique_ptr<Connection> idle) {
+  // A read can be repeated if the connection turns out to be closed, so it spares the check.
+  if (idle && (request.effect == Request::Effect::reads || !idle->socket().silently_closed())) {
+    try {
+      idle->send(request);
+      return idle;
+    } catch (const ConnectionLost& failure) {
+      if (timed_out(failure)) throw_unavailable(address(), failure);
+    }
+  }
+  idle.reset();
+  try {
+    auto connection = std::make_unique<Connection>(options_);
+    connection->send(request);
+    return connection;
+  } catch (const ConnectionLost& failure) {
+    throw_unavailable(address(), failure);
+  }
+}
+
+std::string_view Client::exchange_once(const Request& request, Replies& replies) {
+  std::unique_ptr<Connection> idle = pool_.take();
+  for (bool may_repeat = idle != nullptr;; may_repeat = false) {
+    std::unique_ptr<Connection> connection = send(request, std::exchange(idle, nullptr));
+    try {
+      const std::string_view error = connection->receive(request, replies);
+      pool_.put_back(std::move(connection));
+      return error;
+    } catch (const ConnectionLost& failure) {
+      if (request.effect == Request::Effect::writes) {
+        throw OutcomeUnknown(address().describe() + " did not confirm a write: " + failure.what());
+      }
+      if (!may_repeat || timed_out(failure)) throw_unavailable(address(), failure);
+    }
+  }
+}
+
+std::string_view Client::exchange(const Request& request, Replies& replies) {
+  std::string_view error = exchange_once(request, replies);
+  if (error.empty()) return error;
+  const Deadline deadline = steady_clock::now() + options_.timeout;
+  while (error.starts_with("LOADING ") && steady_clock::now() < deadline) {
+    std::this_thread::sleep_for(loading_retry_interval);
+    error = exchange_once(request, replies);
+  }
+  throw_if_not_served(address(), error);
+  return error;
+}
+
+const Reply& Client::ask(const Words& words, Replies& replies) {
+  const std::string_view error = exchange({words}, replies);
+  if (!error.empty()) throw InvalidArgument(describe_error(address(), error));
+  return replies[0];
+}
+
+bool Client::block(const Words& words, Deadline deadline, const std::stop_token& stop) {
+  const Request request{words};
+  std::unique_ptr<Connection> connection = send(request, pool_.take());
+  try {
+    {
+      const std::stop_callback wake(stop, [&] { connection->socket().interrupt(); });
+      // Redis notices a timeout up to 100 ms late, so we hang up on it instead.
+      if (!connection->socket().becomes_readable(deadline)) return true;
+    }
+    if (stop.stop_requested()) return true;
+    Replies replies;
+    const bool accepted = connection->receive(request, replies).empty();
+    pool_.put_back(std::move(connection));
+    return accepted;
+  } catch (const ConnectionLost&) {
+    return true;  // The caller's next request finds out whether the server is gone.
+  }
+}
+
+}  // namespace tenure::redis

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <tenure/reply.h>
+
+#include <stop_token>
+
+#include "redis/open.h"
+#include "redis/pool.h"
+#include "redis/request.h"
+
+namespace tenure::redis {
+
+// Sends requests to one server over pooled connections, and decides what may be sent again: a read,
+// or a write that the server cannot have run. Thread-safe.
+//
+// A connection goes back to the pool only after its reply was read whole, so a late reply never
+// reaches another call.
+class Client {
+ public:
+  explicit Client(const Options& options) : options_(options), pool_(options.idle_connections) {}
+
+  // Returns the text of the command's own error reply, or nothing. Throws Unavailable,
+  // OutcomeUnknown, or as throw_if_not_served does.
+  std::string_view exchange(const Request& request, Replies& replies);
+
+  // Runs a command that changes no data, and throws InvalidArgument if it fails.
+  const Reply& ask(const Words& words, Replies& replies);
+
+  // Runs a blocking command that changes no data, until it is answered, its connection is lost,
+  // `deadline` passes or a stop is requested. Returns false if the server refused the command.
+  bool block(const Words& words, Deadline deadline, const std::stop_token& stop);
+
+  const Address& address() const { return options_.address; }
+
+ private:
+  std::string_view exchange_once(const Request& request, Replies& replies);
+  std::unique_ptr<Connection> send(const Request& request, std::unique_ptr<Connection> idle);
+
+  Options options_;
+  Pool pool_;
+};
+
+}  // namespace tenure::redis

@@ -1,0 +1,60 @@
+#include "redis/connection.h"
+
+#include "redis/server_error.h"
+
+namespace tenure::redis {
+namespace {
+
+std::string_view field_of(const Reply& hello, std::string_view name) {
+  const std::span<const Reply> items = hello.items();
+  for (size_t i = 0; i + 1 < items.size(); i += 2) {
+    if (items[i].text() == name) return items[i + 1].text();
+  }
+  return {};
+}
+
+[[noreturn]] void refuse(const Options& options, const std::string& reason) {
+  throw InvalidArgument(options.address.describe() + " " + reason);
+}
+
+}  // namespace
+
+Connection::Connection(const Options& options) : socket_(options.address, options.timeout) {
+  greet(options);
+  if (options.database == 0) return;
+  const std::string database = std::to_string(options.database);
+  Replies replies;
+  const std::string_view error = exchange({"SELECT", database}, replies);
+  throw_if_not_served(options.address, error);
+  if (!error.empty()) refuse(options, "has no database " + database);
+}
+
+void Connection::greet(const Options& options) {
+  Words hello{"HELLO", "2"};
+  if (!options.user.empty() || !options.password.empty()) {
+    hello.add("AUTH");
+    hello.add(options.user.empty() ? "default" : options.user);
+    hello.add(options.password);
+  }
+  Replies replies;
+  const std::string_view error = exchange(hello, replies);
+  if (error.starts_with("NOAUTH")) refuse(options, "needs a password, and the URL has none");
+  if (error.starts_with("WRONGPASS")) refuse(options, "refused the user or password");
+  throw_if_not_served(options.address, error);
+  // Any other error is not shown: one about an unknown command quotes the password.
+  const std::string_view version = field_of(replies[0], "version");
+  if (version.empty() || (version.find('.') == 1 && version[0] < '7')) {
+    refuse(options, "is not Redis 7 or later");
+  }
+  if (field_of(replies[0], "mode") != "standalone") {
+    refuse(options, "is a Cluster node or a Sentinel; only a standalone server is supported");
+  }
+}
+
+std::string_view Connection::exchange(const Words& words, Replies& replies) {
+  const Request request{words};
+  send(request);
+  return receive(request, replies);
+}
+
+}  // namespace tenure::redis

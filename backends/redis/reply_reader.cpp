@@ -1,0 +1,131 @@
+#include "redis/reply_reader.h"
+
+#include <hiredis.h>
+
+#include <array>
+#include <charconv>
+#include <new>
+
+namespace tenure::redis {
+namespace {
+
+// Bytes taken from the socket at a time.
+constexpr size_t receive_size = size_t{32} << 10U;
+// hiredis keeps its buffer until the next reply. After this many bytes it is freed at once.
+constexpr size_t large_reply = size_t{1} << 20U;
+
+// Takes a reply's parts in the order that they arrive. batch_script.h describes the script's reply.
+class Builder {
+ public:
+  Builder(const Request& request, Replies& replies) : request_(request), replies_(replies) {}
+
+  void array(const redisReadTask& task, size_t size) {
+    if (task.parent == nullptr && request_.script_call != nullptr) {
+      if (size == 0 || size - 1 > request_.most_replies) throw_malformed();
+      replies_.start(size - 1);
+      verdict_is_next_ = true;
+    } else {
+      next(task).add_array(size);
+    }
+  }
+
+  void integer(const redisReadTask& task, int64_t number) {
+    if (!verdict_is_next_) {
+      next(task).add_integer(number);
+      return;
+    }
+    verdict_is_next_ = false;
+    if (number > 0) replies_.refuse(number - 1);
+  }
+
+  void text(const redisReadTask& task, std::string_view text) {
+    if (task.type == REDIS_REPLY_STRING) {
+      next(task).add_text(text);
+    } else if (task.type == REDIS_REPLY_ERROR) {
+      next(task).add_error(text);
+      is_error_ = task.parent == nullptr;
+    } else if (text.starts_with(':')) {
+      int64_t number = 0;
+      std::from_chars(text.data() + 1, text.data() + text.size(), number);
+      next(task).add_integer(number);
+    } else {
+      next(task).add_status(text);
+    }
+  }
+
+  void nil(const redisReadTask& task) { next(task).add_nil(); }
+
+  std::string_view error() const { return is_error_ ? replies_[0].text() : std::string_view(); }
+
+  [[noreturn]] static void throw_malformed() {
+    throw ConnectionLost("the reply is not what a Redis server would send");
+  }
+
+ private:
+  Replies& next(const redisReadTask& task) {
+    if (verdict_is_next_) throw_malformed();
+    if (task.parent == nullptr) replies_.start(1);
+    return replies_;
+  }
+
+  const Request& request_;
+  Replies& replies_;
+  bool verdict_is_next_ = false;
+  bool is_error_ = false;
+};
+
+// hiredis wants any object back, or null for a failure. No exception may pass through it.
+template <auto method, class... Args>
+void* build(const redisReadTask* task, Args... args) noexcept {
+  try {
+    (static_cast<Builder*>(task->privdata)->*method)(*task, args...);
+    return task->privdata;
+  } catch (const std::exception&) {
+    return nullptr;
+  }
+}
+
+redisReplyObjectFunctions* builder_functions() {
+  static redisReplyObjectFunctions functions = [] {
+    redisReplyObjectFunctions table{};
+    table.createString = [](const redisReadTask* task, char* start, size_t size) {
+      return build<&Builder::text>(task, std::string_view(start, size));
+    };
+    table.createArray = [](const redisReadTask* task, auto size) {
+      return build<&Builder::array>(task, static_cast<size_t>(size));
+    };
+    table.createInteger = build<&Builder::integer, long long>;
+    table.createNil = build<&Builder::nil>;
+    table.freeObject = [](void* /*object*/) {};
+    return table;
+  }();
+  return &functions;
+}
+
+}  // namespace
+
+void ReplyReader::Free::operator()(redisReader* reader) const { redisReaderFree(reader); }
+
+std::string_view ReplyReader::read(Socket& socket, const Request& request, Replies& replies) {
+  if (!reader_) reader_.reset(redisReaderCreateWithFunctions(builder_functions()));
+  if (!reader_) throw std::bad_alloc();
+  Builder builder(request, replies);
+  reader_->privdata = &builder;
+
+  std::array<char, receive_size> buffer;
+  size_t total = 0;
+  for (void* complete = nullptr; complete == nullptr;) {
+    const std::string_view bytes = socket.receive(buffer);
+    total += bytes.size();
+    if (redisReaderFeed(reader_.get(), bytes.data(), bytes.size()) != REDIS_OK ||
+        redisReaderGetReply(reader_.get(), &complete) != REDIS_OK) {
+      Builder::throw_malformed();
+    }
+  }
+  // Whatever follows the reply would be taken for the next one.
+  if (reader_->pos != reader_->len) Builder::throw_malformed();
+  if (total > large_reply) reader_.reset();
+  return builder.error();
+}
+
+}  // namespace tenure::redis

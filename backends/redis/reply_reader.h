@@ -1,0 +1,30 @@
+#pragma once
+
+#include <tenure/reply.h>
+
+#include <memory>
+
+#include "redis/request.h"
+#include "redis/socket.h"
+
+struct redisReader;
+
+namespace tenure::redis {
+
+// Parses a connection's replies with hiredis, straight into Replies.
+class ReplyReader {
+ public:
+  // Reads the reply to `request`. An array from the batch script becomes the batch's replies or its
+  // refusal; anything else becomes replies[0]. Returns the text if the whole reply is an error, and
+  // otherwise nothing. Throws ConnectionLost.
+  std::string_view read(Socket& socket, const Request& request, Replies& replies);
+
+ private:
+  struct Free {
+    void operator()(redisReader* reader) const;
+  };
+
+  std::unique_ptr<redisReader, Free> reader_;
+};
+
+}  // namespace tenure::redis

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <string>
+#include <string_view>
+
+namespace tenure::redis {
+
+// Some of a command's words, each encoded as a RESP bulk string.
+class Words {
+ public:
+  Words() = default;
+  Words(std::initializer_list<std::string_view> words) {
+    for (const std::string_view word : words) add(word);
+  }
+
+  // Throws LimitExceeded if the word or the total is more than Redis accepts by default.
+  void add(std::string_view word);
+
+  size_t count() const { return count_; }
+  std::string_view bytes() const { return bytes_; }
+
+ private:
+  std::string bytes_;
+  size_t count_ = 0;
+};
+
+// One command for the server.
+struct Request {
+  enum class Effect : uint8_t { reads, writes };
+
+  const Words& words;
+  Effect effect = Effect::reads;
+  // If the command runs the batch script: the words that go first, and how many replies it can
+  // give.
+  const Words* script_call = nullptr;
+  size_t most_replies = 0;
+
+  // What is sent before words.bytes().
+  std::string head() const;
+};
+
+}  // namespace tenure::redis

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <chrono>
+#include <span>
+#include <stdexcept>
+#include <string_view>
+
+#include "redis/open.h"
+
+namespace tenure::redis {
+
+using Deadline = std::chrono::steady_clock::time_point;
+
+// The connection failed and cannot be used again. Client turns this into one of Tenure's errors.
+class ConnectionLost : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+class TimedOut : public ConnectionLost {
+ public:
+  using ConnectionLost::ConnectionLost;
+};
+
+// A connected stream. An exchange costs one system call to send and one to receive. No method
+// raises SIGPIPE or gives up because of a signal, and each throws ConnectionLost.
+class Socket {
+ public:
+  Socket(const Address& address, Millis timeout);
+  Socket(const Socket&) = delete;
+  Socket& operator=(const Socket&) = delete;
+  // Leaves the stream open for any other process that has it.
+  ~Socket();
+
+  // If this throws, the last byte was not sent.
+  void send(std::string_view head, std::string_view body);
+  // Returns at least one byte, in `buffer`.
+  std::string_view receive(std::span<char> buffer);
+
+  // Whether receive() would return or throw at once, now or before `deadline`.
+  bool becomes_readable(Deadline deadline) const;
+  // Whether the peer has left an idle stream in a way that send() would not notice.
+  bool silently_closed() const;
+  // Ends the stream. Another thread may call this to wake becomes_readable().
+  void interrupt() const;
+
+ private:
+  bool becomes_ready(short event, Deadline deadline) const;
+  [[noreturn]] void time_out() const;
+
+  int descriptor_;
+  bool is_tcp_;
+  Millis timeout_;
+};
+
+}  // namespace tenure::redis
