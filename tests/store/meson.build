@@ -1,0 +1,31 @@
+store_contract = executable(
+  'store_contract_test',
+  files(
+    'batch_test.cpp',
+    'expiry_test.cpp',
+    'key_value_test.cpp',
+    'large_batch_test.cpp',
+    'scan_test.cpp',
+    'wait_test.cpp',
+  ),
+  dependencies: test_support,
+)
+foreach backend : test_backends
+  test('store on ' + backend, store_contract, args: '--gtest_filter=*/' + backend, timeout: 300)
+endforeach
+
+test(
+  'embedded store agrees with Redis',
+  executable(
+    'comparison_test',
+    files('command_generator.cpp', 'comparison_test.cpp'),
+    dependencies: test_support,
+  ),
+  timeout: 300,
+)
+
+test(
+  'URLs and units',
+  executable('url_test', files('units_test.cpp', 'url_test.cpp'), dependencies: test_support),
+  timeout: 120,
+)

@@ -7,6 +7,7 @@ support_library = static_library(
     'main.cpp',
     'process.cpp',
     'redis_server.cpp',
+    'reply_text.cpp',
     'temp_dir.cpp',
   ),
   include_directories: [public_headers, support_headers],

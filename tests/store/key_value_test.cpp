@@ -1,0 +1,106 @@
+#include <thread>
+
+#include "support/backend.h"
+#include "support/reply_text.h"
+
+namespace tenure::test {
+namespace {
+
+using namespace std::chrono_literals;
+
+using KeyValue = BackendTest;
+TENURE_ON_EVERY_BACKEND(KeyValue);
+
+TEST_P(KeyValue, SetsGetsAndErases) {
+  EXPECT_EQ(store->get("k"), std::nullopt);
+  store->set("k", "one");
+  store->set("k", "two");
+  EXPECT_EQ(store->get("k"), "two");
+  EXPECT_TRUE(store->contains("k"));
+  EXPECT_TRUE(store->erase("k"));
+  EXPECT_FALSE(store->erase("k"));
+  EXPECT_FALSE(store->contains("k"));
+}
+
+TEST_P(KeyValue, AnyBytesAreKeysAndValues) {
+  std::string every_byte;
+  for (int byte = 0; byte < 256; ++byte) every_byte += static_cast<char>(byte);
+  const std::vector<std::string> texts{"",    every_byte,        "\r\n+OK\r\n",
+                                       ":12", "']] return 1 --", std::string(3'000'000, 'x')};
+  for (const std::string& text : texts) {
+    store->set(text, text);
+    EXPECT_TRUE(store->get(text) == text);
+    Batch batch;
+    batch.guard(expect::equals(text), Op::get, text);
+    batch.add(Op::getdel, text);
+    EXPECT_TRUE(outcome(*store, batch) == "'" + text + "'");
+  }
+}
+
+TEST_P(KeyValue, FailuresAreThrownByKind) {
+  store->call(Op::rpush, "list", "a");
+  store->set("text", "a");
+  EXPECT_THROW(store->get("list"), TypeError);
+  EXPECT_EQ(message_of<InvalidArgument>([&] { store->increment("text"); }),
+            "INCRBY 'text': ERR value is not an integer or out of range");
+}
+
+TEST_P(KeyValue, ACollectionGoesWithItsLastElement) {
+  store->call(Op::rpush, "list", "a");
+  store->call(Op::hset, "hash", "a", "1");
+  store->call(Op::sadd, "set", "a");
+  store->call(Op::zadd, "sorted", 1, "a");
+  EXPECT_EQ(store->stats().keys, 4U);
+  store->call(Op::lpop, "list");
+  store->call(Op::hdel, "hash", "a");
+  store->call(Op::srem, "set", "a");
+  store->call(Op::zpopmin, "sorted");
+  EXPECT_EQ(store->stats().keys, 0U);
+}
+
+TEST_P(KeyValue, ReopeningKeepsEveryTypeAndDeadline) {
+  store->set("text", "a", 1h);
+  store->call(Op::rpush, "list", "a", "b");
+  store->call(Op::hset, "hash", "a", "1");
+  store->call(Op::sadd, "set", "a");
+  store->call(Op::zadd, "sorted", "1.5", "a");
+  Batch read;
+  read.add(Op::get, "text");
+  read.add(Op::pexpiretime, "text");
+  read.add(Op::lrange, "list", 0, -1);
+  read.add(Op::hgetall, "hash");
+  read.add(Op::smembers, "set");
+  read.add(Op::zrange, "sorted", 0, -1, "WITHSCORES");
+  const std::string before = outcome(*store, read);
+  reopen();
+  EXPECT_EQ(outcome(*store, read), before);
+}
+
+TEST_P(KeyValue, AReadOnlyStoreReadsAndRefusesWrites) {
+  store->set("k", "v");
+  store->set("brief", "v", 1min);
+  reopen("read_only=true");
+  EXPECT_TRUE(store->settings().read_only);
+  EXPECT_THROW(store->set("k", "w"), StorageError);
+  EXPECT_THROW(store->erase("k"), StorageError);
+  EXPECT_EQ(store->get("k"), "v");
+  advance(2min);
+  EXPECT_FALSE(store->contains("brief"));
+  EXPECT_EQ(store->expire_step(10), ExpiryStep{});
+}
+
+TEST_P(KeyValue, ConcurrentIncrementsAllCount) {
+  std::vector<std::jthread> threads(4);
+  for (std::jthread& thread : threads) {
+    thread = std::jthread([&] {
+      for (int i = 0; i < 250; ++i) store->increment("count");
+    });
+  }
+  threads.clear();
+  EXPECT_EQ(store->get("count"), "1000");
+}
+
+TEST_P(KeyValue, NothingIsEvictedByDefault) { EXPECT_NO_THROW(store->require_no_eviction()); }
+
+}  // namespace
+}  // namespace tenure::test
