@@ -3,11 +3,10 @@
 #include <absl/strings/ascii.h>
 
 #include <algorithm>
-#include <array>
-#include <charconv>
 #include <cmath>
 #include <optional>
 
+#include "number_text.h"
 #include "quote.h"
 
 namespace tenure {
@@ -55,22 +54,6 @@ std::string tagged(std::string_view name, std::string_view payload) {
   text.reserve(name.size() + 1 + payload.size());
   text.append(name).append(1, ':').append(payload);
   return text;
-}
-
-// The shortest text that reads back as the same number.
-template <class Number>
-std::string number_text(Number number) {
-  std::array<char, 32> text;
-  return {text.data(), std::to_chars(text.data(), text.data() + text.size(), number).ptr};
-}
-
-template <class Number>
-std::optional<Number> parse_number(std::string_view text) {
-  Number number{};
-  const char* end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, number);
-  if (error != std::errc() || stop != end) return std::nullopt;
-  return number;
 }
 
 // Refuses "007" and "-0", as Redis does.

@@ -5,11 +5,14 @@ values_part = static_library(
     'containers.cpp',
     'decimal.cpp',
     'element.cpp',
+    'json_forms.cpp',
+    'json_reader.cpp',
+    'json_writer.cpp',
     'order.cpp',
     'quote.cpp',
     'value.cpp',
   ),
   include_directories: public_headers,
-  dependencies: abseil,
+  dependencies: [abseil, dependency('nlohmann_json', include_type: 'system')],
 )
 parts += values_part
