@@ -1,0 +1,101 @@
+#include "embedded/box.h"
+
+#include <boost/multi_index/identity.hpp>
+#include <boost/multi_index/ranked_index.hpp>
+#include <boost/multi_index_container.hpp>
+
+#include "embedded/word.h"
+
+namespace tenure::embedded {
+namespace {
+
+class IndexedBox final : public RankedBox {
+ public:
+  void exchange(Element* out, Element* in, size_t index) override {
+    if (out != nullptr) ranks_.erase(ranks_.find(Ranked(out)));
+    if (in != nullptr) ranks_.insert(Ranked(in));
+    TableBox::exchange(out, in, index);
+  }
+
+  void free_some(size_t count) override {
+    if (ranks_.empty()) TableBox::free_some(count);
+    for (; count > 0 && !ranks_.empty(); --count) ranks_.erase(ranks_.begin());
+  }
+
+  size_t count_while(Test test) const override {
+    return ranks_.lower_bound_rank(test, [](const Ranked& ranked, const Test& passes) {
+      return passes(ranked.element->name(), ranked.score);
+    });
+  }
+
+  void visit_ranks(size_t first, size_t count, Visit visit) const override {
+    for (auto next = ranks_.nth(first); count > 0; --count, ++next) {
+      visit(next->element->name(), next->score);
+    }
+  }
+
+ private:
+  struct Ranked {
+    explicit Ranked(const Element* member)
+        : score(Word::read<double>(member->value())), element(member) {}
+
+    bool operator<(const Ranked& other) const {
+      return score != other.score ? score < other.score : element->name() < other.element->name();
+    }
+
+    double score;
+    const Element* element;
+  };
+
+  boost::multi_index_container<
+      Ranked, boost::multi_index::indexed_by<
+                  boost::multi_index::ranked_unique<boost::multi_index::identity<Ranked>>>>
+      ranks_;
+};
+
+}  // namespace
+
+Element::Owner Element::make(const Name& name, std::string_view value) {
+  Owner element(new (::operator new(sizeof(Element) + name.text.size() + value.size())) Element);
+  element->hash_ = name.table_hash();
+  element->name_size_ = static_cast<uint32_t>(name.text.size());
+  element->value_size_ = static_cast<uint32_t>(value.size());
+  char* tail = reinterpret_cast<char*>(element.get() + 1);
+  value.copy(tail + name.text.copy(tail, name.text.size()), value.size());
+  return element;
+}
+
+std::unique_ptr<Box> Box::make(Type type, BoxId id) {
+  std::unique_ptr<Box> box;
+  if (type == Type::string) {
+    box = std::make_unique<StringBox>();
+  } else if (type == Type::list) {
+    box = std::make_unique<ListBox>();
+  } else if (type == Type::sorted_set) {
+    box = RankedBox::make();
+  } else {
+    box = std::make_unique<TableBox>();
+  }
+  box->id = id;
+  return box;
+}
+
+void TableBox::for_each(absl::FunctionRef<void(const Element&)> visit) const {
+  table_.for_each(visit);
+}
+
+void TableBox::exchange(Element* out, Element* in, size_t /*index*/) {
+  if (out == nullptr) {
+    table_.insert(in);
+  } else if (in == nullptr) {
+    table_.erase(out);
+  } else {
+    table_.replace(out, in);
+  }
+}
+
+void TableBox::free_some(size_t count) { table_.dismantle(count, Element::Deleter()); }
+
+std::unique_ptr<RankedBox> RankedBox::make() { return std::make_unique<IndexedBox>(); }
+
+}  // namespace tenure::embedded

@@ -1,0 +1,91 @@
+#include "embedded/commands/call.h"
+
+#include <absl/strings/ascii.h>
+
+#include <charconv>
+
+namespace tenure::embedded {
+namespace {
+
+[[noreturn]] void fail_naming(Op op, const char* problem) {
+  fail(std::string("ERR ") + problem + " '" + absl::AsciiStrToLower(std::string(info(op).name)) +
+       "' command");
+}
+
+}  // namespace
+
+void fail(const std::string& error) { throw CommandError(error); }
+
+Range Range::between(int64_t start, int64_t stop, size_t size) {
+  const auto length = static_cast<int64_t>(size);
+  if (start < 0) start = std::max<int64_t>(start + length, 0);
+  stop = stop < 0 ? stop + length : std::min(stop, length - 1);
+  if (start > stop) return {};
+  return {static_cast<size_t>(start), static_cast<size_t>(stop - start + 1)};
+}
+
+bool Call::is(size_t arg, std::string_view word) const {
+  return std::ranges::equal(args[arg], word,
+                            [](char a, char b) { return absl::ascii_tolower(a) == b; });
+}
+
+int64_t Call::integer(size_t arg) const {
+  const std::optional<int64_t> number = parse_integer(args[arg]);
+  if (!number) fail(not_an_integer);
+  return *number;
+}
+
+size_t Call::count(size_t arg, const char* error) const {
+  const std::optional<int64_t> number = parse_integer(args[arg]);
+  if (!number || *number < 0) fail(error);
+  return static_cast<size_t>(*number);
+}
+
+std::optional<size_t> Call::optional_count() const {
+  if (args.size() > 2) fail(syntax_error);
+  return args.size() == 2 ? std::optional(count(1)) : std::nullopt;
+}
+
+std::string_view Call::text_of(int64_t number) const {
+  constexpr size_t longest = 20;
+  char* text = transaction.scratch().allocate<char>(longest);
+  return {text, std::to_chars(text, text + longest, number).ptr};
+}
+
+void Call::reply_texts(std::span<const std::string_view> texts) const {
+  replies.add_array(texts.size());
+  for (const std::string_view text : texts) replies.add_text(text);
+}
+
+void Call::fail_wrong_type() {
+  fail("WRONGTYPE Operation against a key holding the wrong kind of value");
+}
+
+void Call::fail_arity() const { fail_naming(op, "wrong number of arguments for"); }
+
+void Call::fail_expire_time() const { fail_naming(op, "invalid expire time in"); }
+
+std::optional<int64_t> parse_integer(std::string_view text) {
+  if (text.size() > 1 && (text[0] == '0' || text.starts_with("-0"))) return std::nullopt;
+  int64_t number = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  if (error != std::errc() || end != text.end()) return std::nullopt;
+  return number;
+}
+
+int64_t checked_sum(int64_t a, int64_t b) {
+  int64_t sum = 0;
+  if (__builtin_add_overflow(a, b, &sum)) fail("ERR increment or decrement would overflow");
+  return sum;
+}
+
+int64_t TimeForm::deadline(const Call& call, int64_t amount) const {
+  int64_t time = 0;
+  if (__builtin_mul_overflow(amount, unit, &time) ||
+      (relative && __builtin_add_overflow(time, call.transaction.now(), &time))) {
+    call.fail_expire_time();
+  }
+  return std::max(time, no_deadline + 1);
+}
+
+}  // namespace tenure::embedded

@@ -1,0 +1,94 @@
+#pragma once
+
+#include <tenure/reply.h>
+
+#include <stdexcept>
+
+#include "embedded/transaction.h"
+
+namespace tenure::embedded {
+
+// A command's failure, in Redis's words. It is thrown before the command has begun its reply.
+class CommandError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+inline constexpr const char* syntax_error = "ERR syntax error";
+inline constexpr const char* not_an_integer = "ERR value is not an integer or out of range";
+inline constexpr const char* not_positive = "ERR value is out of range, must be positive";
+inline constexpr const char* no_such_key = "ERR no such key";
+
+[[noreturn]] void fail(const std::string& error);
+
+// A run of indexes.
+struct Range {
+  size_t first = 0;
+  size_t count = 0;
+
+  // From `start` to `stop` inclusive, either counted from the end if negative, within `size`.
+  static Range between(int64_t start, int64_t stop, size_t size);
+};
+
+// One command as it runs. The number of its arguments fits its arity.
+struct Call {
+  Op op;
+  std::span<const std::string_view> args;
+  std::span<Slot* const> keys;  // In the order of the arguments.
+  Transaction& transaction;
+  Replies& replies;
+
+  // The key's slot, which holds a value of this type or none; otherwise WRONGTYPE.
+  Slot& key(Type type, size_t index = 0) const {
+    Slot& slot = *keys[index];
+    if (slot.value.type != type && slot.exists()) fail_wrong_type();
+    return slot;
+  }
+
+  // Whether an argument is this word, which is in lower case, in any case.
+  bool is(size_t arg, std::string_view word) const;
+  int64_t integer(size_t arg) const;
+  // An integer that is not negative.
+  size_t count(size_t arg, const char* error = not_positive) const;
+  // The count that may follow the key as the last argument.
+  std::optional<size_t> optional_count() const;
+  // Decimal text that lasts as long as the transaction.
+  std::string_view text_of(int64_t number) const;
+
+  void reply_ok() const { replies.add_status("OK"); }
+  void reply_count(size_t count) const { replies.add_integer(static_cast<int64_t>(count)); }
+  void reply_flag(bool flag) const { replies.add_integer(flag ? 1 : 0); }
+  void reply_text_or_nil(std::optional<std::string_view> text) const {
+    if (text) {
+      replies.add_text(*text);
+    } else {
+      replies.add_nil();
+    }
+  }
+  void reply_texts(std::span<const std::string_view> texts) const;
+
+  [[noreturn]] static void fail_wrong_type();
+  [[noreturn]] void fail_arity() const;
+  [[noreturn]] void fail_expire_time() const;
+};
+
+// As strict as Redis: no plus sign, space or leading zero.
+std::optional<int64_t> parse_integer(std::string_view text);
+// Fails on overflow.
+int64_t checked_sum(int64_t a, int64_t b);
+
+// How an argument gives a deadline.
+struct TimeForm {
+  int64_t unit;  // In milliseconds.
+  bool relative;
+
+  // Fails if the result is out of range.
+  int64_t deadline(const Call& call, int64_t amount) const;
+};
+
+inline constexpr TimeForm seconds_from_now{.unit = 1000, .relative = true};
+inline constexpr TimeForm millis_from_now{.unit = 1, .relative = true};
+inline constexpr TimeForm unix_seconds{.unit = 1000, .relative = false};
+inline constexpr TimeForm unix_millis{.unit = 1, .relative = false};
+
+}  // namespace tenure::embedded

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "embedded/commands/call.h"
+
+namespace tenure::embedded {
+
+// Each runs the commands of its part of Op, and adds one reply or throws CommandError.
+void run_key_command(const Call& call);
+void run_string_command(const Call& call);
+void run_hash_command(const Call& call);
+void run_list_command(const Call& call);
+void run_set_command(const Call& call);
+void run_sorted_set_command(const Call& call);
+
+// Adds the batch's keys to the transaction, locks it, checks the guards and runs the commands. The
+// caller commits.
+void run_batch(Transaction& transaction, const BatchView& batch, Replies& replies);
+
+}  // namespace tenure::embedded

@@ -1,0 +1,81 @@
+#include "embedded/commands/commands.h"
+
+namespace tenure::embedded {
+namespace {
+
+void dispatch(const Call& call) {
+  if (call.op < Op::get) {
+    run_key_command(call);
+  } else if (call.op < Op::hget) {
+    run_string_command(call);
+  } else if (call.op < Op::lpush) {
+    run_hash_command(call);
+  } else if (call.op < Op::sadd) {
+    run_list_command(call);
+  } else if (call.op < Op::zadd) {
+    run_set_command(call);
+  } else {
+    run_sorted_set_command(call);
+  }
+}
+
+std::span<const std::string_view> add_now(const Call& call, uint32_t relative_times) {
+  auto* args = call.transaction.scratch().allocate<std::string_view>(call.args.size());
+  std::ranges::uninitialized_copy(call.args, std::span(args, call.args.size()));
+  for (size_t i = 0; relative_times != 0 && i < call.args.size(); ++i, relative_times >>= 1U) {
+    if ((relative_times & 1U) == 0) continue;
+    args[i] = call.text_of(checked_sum(call.integer(i), call.transaction.now()));
+  }
+  return {args, call.args.size()};
+}
+
+// Takes the command's keys off the front of `keys`. Returns false if the command failed.
+bool run(Transaction& transaction, const Command& command, Slot* const*& keys, Replies& replies) {
+  Slot* const* first_key = keys;
+  for_each_key(command, [&](std::string_view /*key*/) { ++keys; });
+  Call call{command.op, command.args, {first_key, keys}, transaction, replies};
+  try {
+    if (!info(command.op).accepts(command.args.size())) call.fail_arity();
+    if (command.relative_times != 0) call.args = add_now(call, command.relative_times);
+    dispatch(call);
+    return true;
+  } catch (const CommandError& error) {
+    replies.add_error(error.what());
+    return false;
+  }
+}
+
+}  // namespace
+
+void run_batch(Transaction& transaction, const BatchView& batch, Replies& replies) {
+  absl::InlinedVector<Slot*, 32> keys;
+  const auto add = [&](std::string_view key) {
+    // Neighbouring commands often name one key, which then needs no hashing.
+    const bool repeated = !keys.empty() && keys.back()->key.text == key;
+    keys.push_back(repeated ? keys.back() : &transaction.add(key));
+  };
+  for (const Guard& guard : batch.guards) {
+    if (info(guard.read.op).effect != CommandInfo::Effect::reads) {
+      throw InvalidArgument("a guard must be a read, not " + std::string(info(guard.read.op).name));
+    }
+    for_each_key(guard.read, add);
+  }
+  for (const Command& command : batch.commands) for_each_key(command, add);
+  transaction.lock();
+
+  Slot* const* next_key = keys.data();
+  for (size_t i = 0; i < batch.guards.size(); ++i) {
+    replies.start(1);
+    run(transaction, batch.guards[i].read, next_key, replies);
+    if (!replies[0].meets(batch.guards[i].expected)) {
+      replies.refuse(i);
+      return;
+    }
+  }
+  replies.start(batch.commands.size());
+  for (const Command& command : batch.commands) {
+    if (!run(transaction, command, next_key, replies)) return;
+  }
+}
+
+}  // namespace tenure::embedded

@@ -1,0 +1,143 @@
+#include "embedded/database.h"
+
+#include "embedded/commands/commands.h"
+#include "embedded/rows.h"
+
+namespace tenure::embedded {
+namespace {
+
+// Each of these bounds a piece of work to some hundreds of microseconds.
+constexpr size_t most_expired_under_one_lock = 256;
+constexpr size_t timers_moved_in_a_step = 4096;
+constexpr size_t elements_freed_in_a_step = 2048;
+
+// With no sweeper, each write frees this many elements, and twice those that it changed.
+constexpr size_t elements_freed_by_a_write = 64;
+// The journal space to ask for when a key is about to expire.
+constexpr size_t expired_key_size = 128;
+
+StoreSettings settled(StoreSettings settings) {
+  const bool manual = dynamic_cast<ManualClock*>(settings.clock.get()) != nullptr;
+  if (manual || settings.read_only) settings.active_expiry = false;
+  return settings;
+}
+
+bool writes(const Command& command) {
+  return info(command.op).effect != CommandInfo::Effect::reads;
+}
+
+size_t argument_bytes(const BatchView& batch) {
+  size_t total = 0;
+  for (const Command& command : batch.commands) {
+    for (const std::string_view arg : command.args) {
+      if (arg.size() > longest_string) {
+        throw LimitExceeded("an argument of " + std::string(info(command.op).name) +
+                            " is longer than 512 MiB");
+      }
+      total += arg.size();
+    }
+  }
+  return total;
+}
+
+}  // namespace
+
+Database::Database(const Options& options)
+    : keyspace_(options.settings.clock),
+      settings_(settled(options.settings)),
+      sync_(options.sync),
+      disk_(options.directory.empty() ? nullptr : std::make_unique<Disk>(options)),
+      sweeper_(settings_, keyspace_,
+               [this] { return expire_step(std::max<size_t>(settings_.expiry_step_size, 1)); }) {
+  if (disk_) load();
+}
+
+void Database::load() {
+  keyspace_.set_opening(random_seed());
+  load_rows(*disk_, keyspace_);
+  if (settings_.read_only) return;
+  // What expired while the store was closed goes now, by writes, so that it cannot come back.
+  report_failure_of(settings_, [&] {
+    while (expire_step(SIZE_MAX).more_due) {
+    }
+  });
+  if (settings_.active_expiry) sweeper_.expect(keyspace_.earliest_deadline());
+}
+
+void Database::execute(const BatchView& batch, Replies& replies, Access access) {
+  if (std::ranges::any_of(batch.commands, writes)) {
+    if (access == Access::read_only) throw StorageError("the store is read-only");
+    write(batch, replies, argument_bytes(batch));
+    return;
+  }
+  Transaction transaction(keyspace_);
+  run_batch(transaction, batch, replies);
+  // A read removes the expired keys that it met if it can do so without waiting.
+  if (transaction.has_changes() && access == Access::read_write && (!disk_ || disk_->has_room())) {
+    commit(transaction);
+  }
+}
+
+void Database::write(const BatchView& batch, Replies& replies, size_t size) {
+  if (disk_) disk_->reserve(size);
+  Transaction transaction(keyspace_);
+  run_batch(transaction, batch, replies);
+  const size_t changed = transaction.changes().size();
+  const Disk::Ticket ticket = commit(transaction);
+  if (!settings_.active_expiry && !keyspace_.garbage().empty()) {
+    keyspace_.garbage().free_some(elements_freed_by_a_write + (2 * changed));
+  }
+  // A write that found its work already done still promises that the result is durable.
+  if (disk_) disk_->confirm(ticket != 0 ? ticket : newest_ticket_.load());
+}
+
+Disk::Ticket Database::commit(Transaction& transaction) {
+  Disk::Ticket ticket = 0;
+  if (disk_ && transaction.has_changes()) {
+    Record record;
+    describe_changes(transaction, record);
+    ticket = disk_->append(record);
+    if (sync_ == Sync::always) {
+      Disk::Ticket newest = newest_ticket_;
+      while (newest < ticket && !newest_ticket_.compare_exchange_weak(newest, ticket)) {
+      }
+    }
+  }
+  const int64_t earliest = transaction.commit();
+  if (settings_.active_expiry) {
+    const bool left_garbage = !transaction.dropped_boxes().empty() && !keyspace_.garbage().empty();
+    sweeper_.expect(left_garbage ? no_deadline : earliest);
+  }
+  return ticket;
+}
+
+ExpiryStep Database::expire_step(size_t limit) {
+  ExpiryStep step;
+  Disk::Ticket ticket = 0;
+  size_t budget = timers_moved_in_a_step;
+  size_t shard = last_shard_expired_;
+  const int64_t now = keyspace_.now();
+  // Shards take turns, so that none is locked twice running. The step is over when a whole round
+  // finds nothing more, or when it finds more than it may do.
+  for (size_t clean = 0; clean < Keyspace::shard_count && !step.more_due;) {
+    shard = (shard + 1) % Keyspace::shard_count;
+    const size_t allowed = std::min(limit - step.removed, most_expired_under_one_lock);
+    bool more = false;
+    if (keyspace_.shard(shard).earliest_deadline() <= now) {
+      if (disk_) disk_->reserve(allowed * expired_key_size);
+      Transaction transaction(keyspace_);
+      more = transaction.lock_and_expire(shard, allowed, budget);
+      ticket = std::max(ticket, commit(transaction));
+      step.removed += transaction.slots().size();
+    }
+    step.more_due = more && (step.removed == limit || budget == 0);
+    clean = more ? 0 : clean + 1;
+  }
+  last_shard_expired_ = shard;
+  keyspace_.garbage().free_some(elements_freed_in_a_step);
+  step.more_due = step.more_due || !keyspace_.garbage().empty();
+  if (disk_) disk_->confirm(ticket);
+  return step;
+}
+
+}  // namespace tenure::embedded

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "embedded/keyspace.h"
+#include "embedded/open.h"
+#include "embedded/rocksdb/disk.h"
+#include "embedded/sweeper.h"
+
+namespace tenure::embedded {
+
+class Transaction;
+
+// A keyspace with its disk, if it has one, and its expiry. Several Stores may share one. Every
+// method is thread-safe.
+class Database {
+ public:
+  enum class Access : uint8_t { read_only, read_write };
+
+  explicit Database(const Options& options);
+
+  const StoreSettings& settings() const { return settings_; }
+  Keyspace& keyspace() { return keyspace_; }
+
+  // As Store's methods of these names.
+  void execute(const BatchView& batch, Replies& replies, Access access);
+  ExpiryStep expire_step(size_t limit);
+
+ private:
+  void load();
+  void write(const BatchView& batch, Replies& replies, size_t size);
+  // Journals the changes, then makes them visible and unlocks.
+  Disk::Ticket commit(Transaction& transaction);
+
+  Keyspace keyspace_;
+  StoreSettings settings_;
+  Sync sync_;
+  std::unique_ptr<Disk> disk_;
+  std::atomic<Disk::Ticket> newest_ticket_ = 0;  // Kept only for Sync::always.
+  std::atomic<size_t> last_shard_expired_ = 0;
+  Sweeper sweeper_;  // Last, so that its thread stops first.
+};
+
+}  // namespace tenure::embedded

@@ -1,0 +1,101 @@
+#pragma once
+
+#include <cstring>
+#include <new>
+#include <string_view>
+
+#include "embedded/name.h"
+#include "embedded/timer_wheel.h"
+
+namespace tenure::embedded {
+
+class Box;
+
+// The numbers are stored.
+enum class Type : uint8_t { none = 0, string = 1, hash = 2, list = 3, set = 4, sorted_set = 5 };
+
+// What a key holds. A small value is `bytes`: the string itself, or packed items (packed.h). A
+// large one is in `box`.
+struct Value {
+  Type type = Type::none;
+  std::string_view bytes = {};
+  Box* box = nullptr;
+  int64_t deadline = no_deadline;
+};
+
+// The size past which a value moves to a Box. A small value is searched linearly and journaled
+// whole at each change; a Box costs an allocation and a row for each element.
+constexpr size_t small_limit(Type type) {
+  if (type == Type::string) return 2048;
+  return type == Type::hash ? 1024 : 384;
+}
+
+// The most bytes in a string, a key or any other argument, as in Redis.
+inline constexpr size_t longest_string = size_t{512} << 20U;
+
+// A key in one allocation: this header | key | the small value, or the address of its Box.
+class Entry : public Timer {
+ public:
+  // The deadline is left for a TimerWheel to set.
+  static Entry* make(const Name& key, const Value& value) {
+    auto* entry = new (::operator new(allocation(key.text.size(), payload_size(value)))) Entry;
+    entry->hash_ = key.table_hash();
+    entry->key_size_ = static_cast<uint32_t>(key.text.size());
+    key.text.copy(entry->tail(), key.text.size());
+    entry->assign(value);
+    return entry;
+  }
+
+  // Leaves the Box alone.
+  static void destroy(Entry* entry) { ::operator delete(entry); }
+
+  std::string_view name() const { return {tail(), key_size_}; }
+  uint32_t table_hash() const { return hash_; }
+
+  Value value() const {
+    Value value{.type = static_cast<Type>(type_), .deadline = deadline()};
+    if (boxed_ != 0) {
+      std::memcpy(static_cast<void*>(&value.box), tail() + key_size_, sizeof(void*));
+    } else {
+      value.bytes = {tail() + key_size_, size_};
+    }
+    return value;
+  }
+
+  bool fits(const Value& value) const {
+    return allocation(key_size_, size_) == allocation(key_size_, payload_size(value));
+  }
+
+  // Requires fits(value).
+  void assign(const Value& value) {
+    const size_t size = payload_size(value);
+    size_ = static_cast<uint16_t>(size);
+    type_ = static_cast<uint16_t>(value.type);
+    boxed_ = value.box != nullptr ? 1 : 0;
+    const void* source = boxed_ != 0 ? static_cast<const void*>(&value.box) : value.bytes.data();
+    if (size > 0 && source != tail() + key_size_) std::memcpy(tail() + key_size_, source, size);
+  }
+
+ private:
+  static size_t payload_size(const Value& value) {
+    return value.box != nullptr ? sizeof(void*) : value.bytes.size();
+  }
+
+  // Rounded up to what malloc would give anyway: 8 short of a multiple of 16.
+  static size_t allocation(size_t key, size_t payload) {
+    return ((sizeof(Entry) + key + payload + 7) & ~size_t{15}) + 8;
+  }
+
+  char* tail() { return reinterpret_cast<char*>(this + 1); }
+  const char* tail() const { return reinterpret_cast<const char*>(this + 1); }
+
+  uint16_t size_ : 12 = 0;
+  uint16_t type_ : 3 = 0;
+  uint16_t boxed_ : 1 = 0;
+  uint32_t hash_ = 0;
+  uint32_t key_size_ = 0;
+};
+
+static_assert(sizeof(Entry) == 24, "the bit fields belong in Timer's padding");
+
+}  // namespace tenure::embedded

@@ -1,0 +1,130 @@
+#include "embedded/keyspace.h"
+
+#include "embedded/glob.h"
+
+namespace tenure::embedded {
+
+void Shard::put(const Name& key, Entry* stored, const Value& value, int64_t now) {
+  if (value.type == Type::none) {
+    if (stored == nullptr) return;
+    wheel.cancel(*stored);
+    entries.erase(stored);
+    Entry::destroy(stored);
+    return;
+  }
+  Entry* entry = stored;
+  if (stored == nullptr) {
+    entry = Entry::make(key, value);
+    entries.insert(entry);
+  } else if (stored->fits(value)) {
+    stored->assign(value);
+  } else {
+    entry = Entry::make(key, value);
+    wheel.move(*stored, *entry);
+    entries.replace(stored, entry);
+    Entry::destroy(stored);
+  }
+  if (value.deadline != entry->deadline()) wheel.schedule(*entry, value.deadline, now);
+  if (value.type == Type::list && !waiters.empty()) {
+    const auto [first, last] = waiters.equal_range(key.text);
+    std::for_each(first, last, [](const auto& waiter) { waiter.second->notify_one(); });
+  }
+}
+
+int64_t Shard::earliest_deadline() {
+  const std::lock_guard lock(mutex);
+  return wheel.earliest();
+}
+
+void Garbage::add(std::unique_ptr<Box> box) {
+  const std::lock_guard lock(mutex_);
+  boxes_.push_back(std::move(box));
+  ++count_;
+}
+
+void Garbage::free_some(size_t elements) {
+  while (elements > 0 && !empty()) {
+    std::unique_lock lock(mutex_);
+    if (boxes_.empty()) return;
+    std::unique_ptr<Box> box = std::move(boxes_.back());
+    boxes_.pop_back();
+    lock.unlock();
+    const size_t slice = std::min(elements, box->size());
+    box->free_some(slice);
+    elements -= slice;
+    if (box->size() > 0) add(std::move(box));
+    --count_;
+  }
+}
+
+Keyspace::~Keyspace() {
+  for (Shard& shard : shards_) {
+    shard.entries.dismantle(shard.entries.size(), [](Entry* entry) {
+      const std::unique_ptr<Box> box(entry->value().box);
+      Entry::destroy(entry);
+    });
+  }
+}
+
+int64_t Keyspace::now() const {
+  const TimePoint time =
+      clock_ ? clock_->now() : std::chrono::floor<Millis>(std::chrono::system_clock::now());
+  return time.time_since_epoch().count();
+}
+
+// A cursor is a shard's number followed by its table's 32-bit cursor.
+uint64_t Keyspace::scan(uint64_t cursor, std::string_view pattern, size_t count,
+                        std::vector<std::string>& keys) {
+  constexpr uint64_t span = NameTable<Entry>::end_cursor;
+  constexpr size_t most_under_one_lock = 1024;
+  const int64_t time = now();
+  for (size_t seen = 0; cursor < shard_count * span;) {
+    if (seen >= std::max<size_t>(count, 1)) return cursor;
+    Shard& shard = shards_[cursor / span];
+    const std::lock_guard lock(shard.mutex);
+    const size_t wanted = std::clamp<size_t>(count - seen, 1, most_under_one_lock);
+    const uint64_t next = shard.entries.scan(cursor % span, wanted, [&](const Entry& entry) {
+      ++seen;
+      if (!entry.is_due(time) && matches_glob(pattern, entry.name())) {
+        keys.emplace_back(entry.name());
+      }
+    });
+    cursor += next - (cursor % span);
+  }
+  return 0;
+}
+
+void Keyspace::wait_for_list(std::string_view key, Millis timeout, const std::stop_token& stop) {
+  const Name name(key);
+  Shard& shard = shards_[shard_of(name)];
+  std::condition_variable_any changed;
+  std::unique_lock lock(shard.mutex);
+  const auto waiter = shard.waiters.emplace(key, &changed);
+  changed.wait_for(lock, stop, std::clamp(timeout, Millis(0), Lifetime::longest), [&] {
+    const Entry* entry = shard.entries.find(name);
+    return entry != nullptr && entry->value().type == Type::list && !entry->is_due(now());
+  });
+  shard.waiters.erase(waiter);
+}
+
+StoreStats Keyspace::stats() {
+  StoreStats stats;
+  uint64_t backlog = 0;
+  const int64_t time = now();
+  for (Shard& shard : shards_) {
+    const std::lock_guard lock(shard.mutex);
+    stats.keys += shard.entries.size();
+    stats.expired += shard.expired;
+    backlog += shard.wheel.count_due(time);
+  }
+  stats.backlog = backlog;
+  return stats;
+}
+
+int64_t Keyspace::earliest_deadline() {
+  int64_t earliest = never;
+  for (Shard& shard : shards_) earliest = std::min(earliest, shard.earliest_deadline());
+  return earliest;
+}
+
+}  // namespace tenure::embedded

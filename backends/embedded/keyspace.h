@@ -1,0 +1,82 @@
+#pragma once
+
+#include <tenure/store.h>
+
+#include <array>
+#include <atomic>
+#include <condition_variable>
+#include <map>
+#include <mutex>
+
+#include "embedded/box.h"
+
+namespace tenure::embedded {
+
+// A part of the keyspace. The mutex guards all of it, with its entries and their boxes.
+struct alignas(64) Shard {
+  // Makes the key hold `value`, or nothing if that has no type. `stored` is the key's entry, if it
+  // has one, and `now` matters only if the deadline is new. Boxes are the caller's to free.
+  void put(const Name& key, Entry* stored, const Value& value, int64_t now);
+  // No key is due before this time. It takes the lock.
+  int64_t earliest_deadline();
+
+  std::mutex mutex;
+  NameTable<Entry> entries;
+  TimerWheel wheel;
+  uint64_t expired = 0;
+  // Who waits for a list to appear at a key.
+  std::multimap<std::string_view, std::condition_variable_any*> waiters;
+};
+
+// Large values that no key holds any more, freed a slice at a time. Thread-safe.
+class Garbage {
+ public:
+  void add(std::unique_ptr<Box> box);
+  bool empty() const { return count_.load(std::memory_order_relaxed) == 0; }
+  void free_some(size_t elements);
+
+ private:
+  std::mutex mutex_;
+  std::vector<std::unique_ptr<Box>> boxes_;  // Guarded by mutex_.
+  std::atomic<size_t> count_ = 0;            // With those that a thread is freeing.
+};
+
+// All the keys in RAM. Its methods are thread-safe and take the locks that they need.
+class Keyspace {
+ public:
+  // A batch names the shards that it locks in one 64-bit word.
+  static constexpr size_t shard_count = 64;
+
+  // A null clock is the system's.
+  explicit Keyspace(std::shared_ptr<Clock> clock) : clock_(std::move(clock)) {}
+  Keyspace(const Keyspace&) = delete;
+  Keyspace& operator=(const Keyspace&) = delete;
+  ~Keyspace();
+
+  static size_t shard_of(const Name& key) { return (key.hash >> 32U) % shard_count; }
+  Shard& shard(size_t index) { return shards_[index]; }
+  Garbage& garbage() { return garbage_; }
+
+  int64_t now() const;
+
+  // Call before the first new_box_id() whose rows go to disk.
+  void set_opening(uint64_t opening) { opening_ = opening; }
+  BoxId new_box_id() { return {opening_, next_serial_++}; }
+
+  // Adds the live keys that match among about `count` more. Cursors start and end at 0.
+  uint64_t scan(uint64_t cursor, std::string_view pattern, size_t count,
+                std::vector<std::string>& keys);
+  void wait_for_list(std::string_view key, Millis timeout, const std::stop_token& stop);
+  StoreStats stats();
+  // No key is due before this time.
+  int64_t earliest_deadline();
+
+ private:
+  std::array<Shard, shard_count> shards_;
+  std::shared_ptr<Clock> clock_;
+  uint64_t opening_ = 0;
+  Garbage garbage_;
+  std::atomic<uint64_t> next_serial_ = 0;
+};
+
+}  // namespace tenure::embedded

@@ -1,0 +1,180 @@
+#pragma once
+
+#include <absl/container/flat_hash_set.h>
+
+#include <algorithm>
+#include <memory>
+#include <vector>
+
+#include "embedded/name.h"
+
+namespace tenure::embedded {
+
+// A set of nodes by name, which it does not own. A Node has name() and table_hash().
+//
+// It is made of small abseil tables, each serving the hashes that start with certain bits
+// (extendible hashing). A full segment splits and two sparse ones merge, so no change moves more
+// than one segment's nodes. Segments lie in hash order, so a hash is a cursor that survives both.
+template <class Node>
+class NameTable {
+ public:
+  static constexpr uint64_t end_cursor = uint64_t{1} << 32U;
+
+  size_t size() const { return size_; }
+
+  Node* find(const Name& name) const {
+    if (size_ == 0) return nullptr;
+    const Nodes& nodes = segment_at(name.table_hash()).nodes;
+    nodes.prefetch(name);  // Overlaps the miss on the slots with the one on the control bytes.
+    const auto found = nodes.find(name);
+    return found == nodes.end() ? nullptr : found->node;
+  }
+
+  // No node may have this one's name.
+  void insert(Node* node) {
+    if (directory_.empty()) directory_.push_back(std::make_shared<Segment>());
+    const uint32_t hash = node->table_hash();
+    const Segment& segment = segment_at(hash);
+    if (segment.nodes.size() >= segment_capacity && segment.depth < max_depth) split(hash);
+    segment_at(hash).nodes.insert({node});
+    ++size_;
+  }
+
+  // Both have the same name.
+  void replace(Node* old, Node* node) {
+    segment_at(old->table_hash()).nodes.find(Cell{old})->node = node;
+  }
+
+  void erase(Node* node) {
+    Segment& segment = segment_at(node->table_hash());
+    segment.nodes.erase(Cell{node});
+    --size_;
+    if (segment.depth > 0 && segment.nodes.size() <= sparse_size) merge(node->table_hash());
+  }
+
+  // Visits about `count` nodes, and returns the cursor to go on from. Start at 0.
+  template <class Visit>
+  uint64_t scan(uint64_t cursor, size_t count, Visit&& visit) const {
+    if (size_ == 0 || cursor >= end_cursor) return end_cursor;
+    do {
+      const Segment& segment = segment_at(cursor);
+      const size_t size = segment.nodes.size();
+      const uint64_t span = end_cursor >> segment.depth;
+      uint64_t end = (cursor | (span - 1)) + 1;
+      if (count < size) end = std::min(end, cursor + (span * count / size) + 1);
+      const bool whole = end - cursor == span;
+      for (const Cell cell : segment.nodes) {
+        if (whole || (cell.node->table_hash() >= cursor && cell.node->table_hash() < end)) {
+          visit(*cell.node);
+        }
+      }
+      count -= std::min<size_t>(count, (size * (end - cursor) / span) + 1);
+      cursor = end;
+    } while (count > 0 && cursor < end_cursor);
+    return cursor;
+  }
+
+  template <class Visit>
+  void for_each(Visit&& visit) const {
+    scan(0, SIZE_MAX, visit);
+  }
+
+  // The node that a random number picks. The table must not be empty.
+  Node& pick(uint64_t random) const {
+    auto hash = static_cast<uint32_t>(random);
+    while (segment_at(hash).nodes.empty()) {
+      hash += static_cast<uint32_t>(end_cursor >> segment_at(hash).depth);
+    }
+    const Nodes& nodes = segment_at(hash).nodes;
+    return *std::next(nodes.begin(), static_cast<ptrdiff_t>((random >> 32U) % nodes.size()))->node;
+  }
+
+  // Hands about `count` nodes to `dispose`. After this the table can only be dismantled further.
+  template <class Dispose>
+  void dismantle(size_t count, Dispose&& dispose) {
+    const size_t goal = size_ - std::min(size_, count);
+    for (; size_ > goal; directory_.pop_back()) {
+      Nodes& nodes = directory_.back()->nodes;
+      for (const Cell cell : nodes) dispose(cell.node);
+      size_ -= nodes.size();
+      nodes.clear();
+    }
+  }
+
+ private:
+  // What abseil fits in 1,023 slots. Larger segments pause longer; smaller ones miss the cache
+  // more.
+  static constexpr size_t segment_capacity = 896;
+  static constexpr size_t sparse_size = segment_capacity / 8;
+  static constexpr unsigned max_depth = 24;
+
+  struct Cell {
+    mutable Node* node;
+  };
+  struct Hash {
+    using is_transparent = void;
+    // A segment's hashes share their first bits, so the rest are spread out again.
+    static size_t spread(uint64_t hash) { return (hash * 0x9E3779B97F4A7C15U) >> 32U; }
+    size_t operator()(Cell cell) const { return spread(cell.node->table_hash()); }
+    size_t operator()(const Name& name) const { return spread(name.table_hash()); }
+  };
+  struct Equal {
+    using is_transparent = void;
+    bool operator()(Cell a, Cell b) const { return a.node == b.node; }
+    bool operator()(Cell cell, const Name& name) const { return cell.node->name() == name.text; }
+  };
+  using Nodes = absl::flat_hash_set<Cell, Hash, Equal>;
+  struct Segment {
+    Nodes nodes;
+    unsigned depth = 0;  // How many first bits its hashes share.
+  };
+
+  Segment& segment_at(uint64_t hash) const { return *directory_[hash >> (32 - depth_)]; }
+
+  void install(const std::shared_ptr<Segment>& segment, uint64_t hash) {
+    const size_t width = size_t{1} << (depth_ - segment->depth);
+    std::fill_n(&directory_[(hash >> (32 - depth_)) & ~(width - 1)], width, segment);
+  }
+
+  void split(uint32_t hash) {
+    const Segment& full = segment_at(hash);
+    if (full.depth == depth_) {
+      std::vector<std::shared_ptr<Segment>> doubled(2 * directory_.size());
+      for (size_t i = 0; i < doubled.size(); ++i) doubled[i] = directory_[i / 2];
+      directory_ = std::move(doubled);
+      ++depth_;
+    }
+    const uint32_t bit = uint32_t{1} << (31 - full.depth);
+    const auto low = std::make_shared<Segment>();
+    const auto high = std::make_shared<Segment>();
+    for (Segment* half : {low.get(), high.get()}) {
+      half->depth = full.depth + 1;
+      half->nodes.reserve(segment_capacity);
+    }
+    for (const Cell cell : full.nodes) __builtin_prefetch(cell.node);
+    for (const Cell cell : full.nodes) {
+      ((cell.node->table_hash() & bit) != 0 ? high : low)->nodes.insert(cell);
+    }
+    install(low, hash & ~bit);
+    install(high, hash | bit);
+  }
+
+  void merge(uint32_t hash) {
+    const Segment& one = segment_at(hash);
+    const Segment& other = segment_at(hash ^ (end_cursor >> one.depth));
+    if (other.depth != one.depth || other.nodes.size() > sparse_size) return;
+    const auto both = std::make_shared<Segment>();
+    both->depth = one.depth - 1;
+    both->nodes.reserve(one.nodes.size() + other.nodes.size());
+    both->nodes.insert(one.nodes.begin(), one.nodes.end());
+    both->nodes.insert(other.nodes.begin(), other.nodes.end());
+    install(both, hash);
+  }
+
+  // Indexed by a hash's first depth_ bits. A shallower segment fills several places.
+  std::vector<std::shared_ptr<Segment>> directory_;
+  unsigned depth_ = 0;
+  size_t size_ = 0;
+};
+
+}  // namespace tenure::embedded

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <tenure/store.h>
+
+#include <atomic>
+#include <condition_variable>
+#include <mutex>
+#include <thread>
+
+#include "embedded/keyspace.h"
+
+namespace tenure::embedded {
+
+// The thread that takes expiry steps. It starts when there is first something to wait for, and
+// sleeps until the next deadline, so an idle store costs nothing.
+class Sweeper {
+ public:
+  // Both references must outlive the Sweeper.
+  Sweeper(const StoreSettings& settings, Keyspace& keyspace, std::function<ExpiryStep()> step)
+      : settings_(settings), keyspace_(keyspace), step_(std::move(step)) {}
+
+  // Sees that a step is taken once this time has come. Thread-safe.
+  void expect(int64_t deadline) {
+    if (deadline < due_at_.load()) bring_forward(deadline);
+  }
+
+ private:
+  void bring_forward(int64_t deadline);
+  void run(const std::stop_token& stop);
+  void sweep(const std::stop_token& stop);
+
+  const StoreSettings& settings_;
+  Keyspace& keyspace_;
+  std::function<ExpiryStep()> step_;
+  std::atomic<int64_t> due_at_ = never;  // Changed under mutex_.
+  std::mutex mutex_;
+  std::condition_variable_any changed_;
+  std::jthread thread_;  // Started under mutex_.
+};
+
+// Runs `work` and gives what it throws to the background error callback.
+void report_failure_of(const StoreSettings& settings, absl::FunctionRef<void()> work);
+
+}  // namespace tenure::embedded

@@ -1,0 +1,204 @@
+#include "embedded/transaction.h"
+
+#include <bit>
+
+#include "embedded/packed.h"
+
+namespace tenure::embedded {
+namespace {
+
+constexpr size_t most_searched_linearly = 12;
+// A box with up to this many elements is freed on the spot, in some tens of microseconds.
+constexpr size_t most_freed_at_once = 256;
+
+}  // namespace
+
+Transaction::~Transaction() {
+  if (!locked_) return;
+  if (has_changes()) roll_back();
+  unlock();
+}
+
+Slot& Transaction::add(std::string_view key) {
+  const Name name(key);
+  if (slots_by_key_) {
+    if (const auto known = slots_by_key_->find(key); known != slots_by_key_->end()) {
+      return *known->second;
+    }
+  } else {
+    for (Slot* known : slots_) {
+      if (known->key.hash == name.hash && known->key.text == key) return *known;
+    }
+  }
+  Slot* slot = std::construct_at(scratch_.allocate<Slot>(1), name);
+  slots_.push_back(slot);
+  shards_ |= uint64_t{1} << Keyspace::shard_of(name);
+  if (slots_by_key_) {
+    slots_by_key_->emplace(key, slot);
+  } else if (slots_.size() > most_searched_linearly) {
+    slots_by_key_ = std::make_unique<absl::flat_hash_map<std::string_view, Slot*>>();
+    for (Slot* known : slots_) slots_by_key_->emplace(known->key.text, known);
+  }
+  return *slot;
+}
+
+void Transaction::lock() {
+  for (uint64_t bits = shards_; bits != 0; bits &= bits - 1) {
+    keyspace_.shard(std::countr_zero(bits)).mutex.lock();
+  }
+  locked_ = true;
+  for (Slot* slot : slots_) {
+    slot->stored = keyspace_.shard(Keyspace::shard_of(slot->key)).entries.find(slot->key);
+  }
+  // The clock is read after all the lookups, so that their cache misses overlap.
+  for (Slot* slot : slots_) {
+    if (slot->stored != nullptr) fill(*slot, slot->stored);
+  }
+}
+
+void Transaction::unlock() noexcept {
+  for (uint64_t bits = shards_; bits != 0; bits &= bits - 1) {
+    keyspace_.shard(std::countr_zero(bits)).mutex.unlock();
+  }
+  locked_ = false;
+}
+
+void Transaction::fill(Slot& slot, Entry* entry) {
+  slot.stored = entry;
+  slot.value = entry->value();
+  slot.expired = entry->deadline() != no_deadline && entry->is_due(now());
+  if (slot.expired) clear(slot);
+}
+
+bool Transaction::lock_and_expire(size_t shard, size_t limit, size_t& budget) {
+  shards_ = uint64_t{1} << shard;
+  lock();
+  TimerWheel& wheel = keyspace_.shard(shard).wheel;
+  while (Timer* timer = wheel.find_due(now(), budget)) {
+    if (slots_.size() == limit) return true;
+    auto* entry = static_cast<Entry*>(timer);
+    const Name name(entry->name(), (uint64_t{shard} << 32U) | entry->table_hash());
+    slots_.push_back(std::construct_at(scratch_.allocate<Slot>(1), name));
+    fill(*slots_.back(), entry);
+    cancelled_.emplace_back(entry, entry->deadline());
+    wheel.cancel(*entry);
+  }
+  return budget == 0 && wheel.earliest() <= now();
+}
+
+int64_t Transaction::commit() noexcept {
+  int64_t earliest = never;
+  for (Slot* slot : slots_) {
+    if (!slot->dirty) continue;
+    Shard& shard = keyspace_.shard(Keyspace::shard_of(slot->key));
+    const bool timed = slot->value.deadline != no_deadline;
+    if (timed) earliest = std::min(earliest, slot->value.deadline);
+    shard.put(slot->key, slot->stored, slot->value, timed ? now() : 0);
+    if (slot->expired) ++shard.expired;
+  }
+  for (Box* box : created_) box->created = false;
+  unlock();
+
+  for (const Change& change : changes_) Element::Deleter()(change.out);
+  for (Box* dropped : dropped_) {
+    std::unique_ptr<Box> box(dropped);
+    if (box->size() > most_freed_at_once) keyspace_.garbage().add(std::move(box));
+  }
+  return earliest;
+}
+
+void Transaction::roll_back() noexcept {
+  for (auto change = changes_.rbegin(); change != changes_.rend(); ++change) {
+    change->box->exchange(change->in, change->out, change->index);
+    if (change->out != nullptr) change->out->set_removed(false);
+    Element::Deleter()(change->in);
+  }
+  for (const auto& [entry, deadline] : cancelled_) {
+    keyspace_.shard(std::countr_zero(shards_)).wheel.schedule(*entry, deadline, now());
+  }
+  for (Box* box : dropped_) box->dropped = false;
+  for (Box* box : created_) std::default_delete<Box>()(box);
+}
+
+void Transaction::clear(Slot& slot) {
+  if (!slot.exists()) return;
+  assign(slot, Type::none, {});
+  slot.value.deadline = no_deadline;
+}
+
+void Transaction::assign(Slot& slot, Type type, std::string_view bytes) {
+  mark_dirty(slot);
+  if (slot.value.box != nullptr) {
+    dropped_.push_back(slot.value.box);
+    slot.value.box->dropped = true;
+  }
+  slot.value = {.type = type, .bytes = bytes, .deadline = slot.value.deadline};
+}
+
+void Transaction::assign_box(Slot& slot, Type type) {
+  assign(slot, type, {});
+  std::unique_ptr<Box> box = Box::make(type, keyspace_.new_box_id());
+  box->created = true;
+  created_.push_back(box.get());
+  slot.value.box = box.release();
+}
+
+void Transaction::set_deadline(Slot& slot, int64_t deadline) {
+  if (deadline == slot.value.deadline) return;
+  if (deadline != no_deadline && deadline <= now()) {
+    clear(slot);
+    return;
+  }
+  slot.value.deadline = deadline;
+  mark_dirty(slot);
+}
+
+void Transaction::rename(Slot& from, Slot& to) {
+  clear(to);
+  to.value = std::exchange(from.value, {});
+  // The old key's entry may be overwritten or freed before the new one is written.
+  to.value.bytes = scratch_.copy(to.value.bytes);
+  mark_dirty(from);
+  mark_dirty(to);
+}
+
+bool Transaction::splice(Slot& slot, Type type, size_t begin, size_t end,
+                         std::initializer_list<std::string_view> items) {
+  const std::string_view old = slot.value.bytes;
+  size_t added = 0;
+  for (const std::string_view item : items) added += packed::encoded_size(item);
+  const size_t size = old.size() - (end - begin) + added;
+  if (size > small_limit(type)) return false;
+  if (size == 0) {
+    clear(slot);
+    return true;
+  }
+  if (size > slot.buffer.size()) {
+    constexpr size_t room_to_grow = 64;
+    const size_t capacity = size + (size / 2) + room_to_grow;
+    slot.buffer = {scratch_.allocate<char>(capacity), capacity};
+  }
+  char* const start = slot.buffer.data();
+  if (old.data() != start) old.copy(start, begin);
+  if (end < old.size()) std::memmove(start + begin + added, old.data() + end, old.size() - end);
+  char* out = start + begin;
+  for (const std::string_view item : items) out = packed::write(out, item);
+  assign(slot, type, {start, size});
+  return true;
+}
+
+void Transaction::exchange(Slot& slot, Element* out, Element::Owner in, size_t index) {
+  Box& box = *slot.value.box;
+  changes_.push_back({&box, out, in.get(), index});
+  try {
+    box.exchange(out, in.get(), index);
+  } catch (...) {
+    changes_.pop_back();
+    throw;
+  }
+  std::ignore = in.release();
+  if (out != nullptr) out->set_removed(true);
+  if (box.size() == 0) clear(slot);
+}
+
+}  // namespace tenure::embedded
