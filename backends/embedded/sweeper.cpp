@@ -12,8 +12,9 @@ void Sweeper::bring_forward(int64_t deadline) {
   // The write that set the deadline has succeeded, even if no thread can be started.
   report_failure_of(settings_, [&] {
     const std::lock_guard lock(mutex_);
-    if (!thread_.joinable()) {
+    if (!started_) {
       thread_ = std::jthread([this](const std::stop_token& stop) { run(stop); });
+      started_ = true;
     }
     due_at_ = std::min(due_at_.load(), deadline);
     changed_.notify_one();
@@ -21,30 +22,30 @@ void Sweeper::bring_forward(int64_t deadline) {
 }
 
 void Sweeper::run(const std::stop_token& stop) {
+  while (!stop.stop_requested()) {
+    report_failure_of(settings_, [&] {
+      wait_until_due(stop);
+      while (!stop.stop_requested() && step_().more_due) std::this_thread::yield();
+    });
+    expect(keyspace_.garbage().empty() ? keyspace_.earliest_deadline() : no_deadline);
+    std::unique_lock lock(mutex_);
+    changed_.wait_for(lock, stop, settings_.expiry_interval, [] { return false; });
+  }
+}
+
+void Sweeper::wait_until_due(const std::stop_token& stop) {
   // Nothing is known about the pace of an injected clock.
   const Millis longest = settings_.clock ? settings_.expiry_interval : longest_sleep;
   std::unique_lock lock(mutex_);
   while (changed_.wait(lock, stop, [&] { return due_at_ != never; }) && !stop.stop_requested()) {
     const int64_t due_at = due_at_;
-    if (const int64_t now = keyspace_.now(); now < due_at) {
-      const Millis sleep(std::min(due_at, now + longest.count()) - now);
-      changed_.wait_for(lock, stop, sleep, [&] { return due_at_ < due_at; });
-      continue;
-    }
-    due_at_ = never;
-    lock.unlock();
-    sweep(stop);
-    const int64_t next = keyspace_.earliest_deadline();
-    lock.lock();
-    due_at_ = std::min(due_at_.load(), next);
-    changed_.wait_for(lock, stop, settings_.expiry_interval, [] { return false; });
+    const int64_t now = keyspace_.now();
+    if (due_at <= now) break;
+    const Millis sleep(std::min(due_at, now + longest.count()) - now);
+    changed_.wait_for(lock, stop, sleep, [&] { return due_at_ < due_at; });
   }
-}
-
-void Sweeper::sweep(const std::stop_token& stop) {
-  report_failure_of(settings_, [&] {
-    while (!stop.stop_requested() && step_().more_due) std::this_thread::yield();
-  });
+  // From here on, a deadline is either seen by the sweep or brings this forward again.
+  due_at_ = never;
 }
 
 void report_failure_of(const StoreSettings& settings, absl::FunctionRef<void()> work) {

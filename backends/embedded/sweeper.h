@@ -27,7 +27,7 @@ class Sweeper {
  private:
   void bring_forward(int64_t deadline);
   void run(const std::stop_token& stop);
-  void sweep(const std::stop_token& stop);
+  void wait_until_due(const std::stop_token& stop);
 
   const StoreSettings& settings_;
   Keyspace& keyspace_;
@@ -35,7 +35,8 @@ class Sweeper {
   std::atomic<int64_t> due_at_ = never;  // Changed under mutex_.
   std::mutex mutex_;
   std::condition_variable_any changed_;
-  std::jthread thread_;  // Started under mutex_.
+  bool started_ = false;  // Guarded by mutex_.
+  std::jthread thread_;
 };
 
 // Runs `work` and gives what it throws to the background error callback.
