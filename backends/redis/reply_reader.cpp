@@ -1,5 +1,6 @@
 #include "redis/reply_reader.h"
 
+#include <absl/cleanup/cleanup.h>
 #include <hiredis.h>
 
 #include <array>
@@ -102,6 +103,25 @@ redisReplyObjectFunctions* builder_functions() {
   return &functions;
 }
 
+// Returns the reply's size in bytes.
+size_t read_whole_reply(Socket& socket, redisReader& reader, Builder& builder) {
+  reader.privdata = &builder;
+  const absl::Cleanup forget_builder = [&] { reader.privdata = nullptr; };
+  std::array<char, receive_size> buffer;
+  size_t total = 0;
+  for (void* complete = nullptr; complete == nullptr;) {
+    const std::string_view bytes = socket.receive(buffer);
+    total += bytes.size();
+    if (redisReaderFeed(&reader, bytes.data(), bytes.size()) != REDIS_OK ||
+        redisReaderGetReply(&reader, &complete) != REDIS_OK) {
+      Builder::throw_malformed();
+    }
+  }
+  // Whatever follows the reply would be taken for the next one.
+  if (reader.pos != reader.len) Builder::throw_malformed();
+  return total;
+}
+
 }  // namespace
 
 void ReplyReader::Free::operator()(redisReader* reader) const { redisReaderFree(reader); }
@@ -110,21 +130,7 @@ std::string_view ReplyReader::read(Socket& socket, const Request& request, Repli
   if (!reader_) reader_.reset(redisReaderCreateWithFunctions(builder_functions()));
   if (!reader_) throw std::bad_alloc();
   Builder builder(request, replies);
-  reader_->privdata = &builder;
-
-  std::array<char, receive_size> buffer;
-  size_t total = 0;
-  for (void* complete = nullptr; complete == nullptr;) {
-    const std::string_view bytes = socket.receive(buffer);
-    total += bytes.size();
-    if (redisReaderFeed(reader_.get(), bytes.data(), bytes.size()) != REDIS_OK ||
-        redisReaderGetReply(reader_.get(), &complete) != REDIS_OK) {
-      Builder::throw_malformed();
-    }
-  }
-  // Whatever follows the reply would be taken for the next one.
-  if (reader_->pos != reader_->len) Builder::throw_malformed();
-  if (total > large_reply) reader_.reset();
+  if (read_whole_reply(socket, *reader_, builder) > large_reply) reader_.reset();
   return builder.error();
 }
 
