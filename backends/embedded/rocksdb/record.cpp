@@ -30,8 +30,8 @@ bool Record::take_change(std::string_view& bytes, RowChange& change) {
       !take_size(bytes, value_size) || key_size == 0 || key_size + value_size > bytes.size()) {
     return false;
   }
-  change.key = {bytes.data(), key_size};
-  change.value = {bytes.data() + key_size, value_size};
+  change.key = bytes.substr(0, key_size);
+  change.value = bytes.substr(key_size, value_size);
   bytes.remove_prefix(key_size + value_size);
   return true;
 }

@@ -67,7 +67,7 @@ std::optional<size_t> synced_offset(std::string_view segment, uint64_t number) {
 // Returns nullopt if `bytes` does not start with an intact frame.
 std::optional<std::string_view> first_record(std::string_view bytes) {
   if (bytes.size() < frame_overhead) return std::nullopt;
-  const auto size = load<uint64_t>(bytes.data());
+  const auto size = load<uint64_t>(&bytes.front());
   if (size > bytes.size() - frame_overhead) return std::nullopt;
   const Segment::Frame frame(bytes.substr(frame_overhead, size));
   if (frame.checksum != load<uint32_t>(&bytes[checksum_at])) return std::nullopt;
