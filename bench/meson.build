@@ -1,0 +1,18 @@
+# A topic is one file: it registers its benchmarks and declares its targets (see targets.h).
+topics = files(
+  'store_get.cpp',
+  'store_set.cpp',
+)
+
+executable(
+  'tenure-bench',
+  topics,
+  files('main.cpp', 'targets.cpp', 'workload.cpp'),
+  dependencies: [
+    abseil,
+    test_support,
+    dependency('benchmark', include_type: 'system'),
+    dependency('lmdb', include_type: 'system'),
+    dependency('rocksdb', include_type: 'system'),
+  ],
+)
