@@ -48,6 +48,11 @@ std::string_view read_ends(std::string_view text, Url& url) {
   if (text.find('\0') != npos) refuse("holds a NUL character");
   url.scheme = scheme_of(text);
   text.remove_prefix(url.scheme.size() + 1);
+  // Other clients take it as an option. Here it could end up in a host, a path or another option.
+  const std::string after_credentials(text.substr(text.rfind('@') + 1));
+  if (absl::AsciiStrToLower(after_credentials).find("password=") != npos) {
+    refuse("has no option 'password': a Redis store takes it as in redis://user:password@host");
+  }
   const size_t mark = text.find('?');
   if (mark == npos) return text;
   const std::string query(text.substr(mark + 1));

@@ -83,6 +83,10 @@ TEST_P(KeyValue, AReadOnlyStoreReadsAndRefusesWrites) {
   EXPECT_TRUE(store->settings().read_only);
   EXPECT_THROW(store->set("k", "w"), StorageError);
   EXPECT_THROW(store->erase("k"), StorageError);
+  Batch refused_anyway;
+  refused_anyway.guard(expect::absent(), Op::get, "k");
+  refused_anyway.add(Op::del, "k");
+  EXPECT_THROW(store->run(refused_anyway), StorageError);
   EXPECT_EQ(store->get("k"), "v");
   advance(2min);
   EXPECT_FALSE(store->contains("brief"));

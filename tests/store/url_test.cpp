@@ -96,7 +96,9 @@ TEST(Urls, NoMessageShowsAPasswordHoweverItIsMistyped) {
         "redis://u:secret %zz@127.0.0.1:0", "redis:u:secret@127.0.0.1:0", "secret@127.0.0.1:0",
         "reddis://u:secret@127.0.0.1:0", "redis+unix:u:secret@/absent",
         "redis+unix:/absent?password=secret", "redis+unix://u:a?secret@/absent",
-        "redis+unix://u:secret/absent", "memory://u:secret@name"}) {
+        "redis+unix://u:secret/absent", "memory://u:secret@name",
+        "redis://127.0.0.1,password=secret:0", "redis+unix:/absent&password=secret",
+        "redis+unix:/absent?timeout=5s;Password=secret"}) {
     const std::string message = refusal_of(url);
     EXPECT_EQ(message.find("secret"), std::string::npos) << message;
     EXPECT_EQ(message.find("nothing was thrown"), std::string::npos) << url;
