@@ -7,7 +7,7 @@
 #include "redis/request.h"
 #include "redis/socket.h"
 
-struct redisReader;
+struct redisReader;  // NOLINT(readability-identifier-naming): it is hiredis's name.
 
 namespace tenure::redis {
 
