@@ -1,0 +1,18 @@
+tenure_command = executable(
+  'tenure',
+  files(
+    'cli/command_line.cpp',
+    'cli/input.cpp',
+    'cli/lifetime_commands.cpp',
+    'cli/main.cpp',
+    'cli/output.cpp',
+    'cli/session.cpp',
+    'cli/value_commands.cpp',
+  ),
+  cpp_args: '-DTENURE_VERSION="@0@"'.format(meson.project_version()),
+  dependencies: [tenure_dep, dependency('CLI11', include_type: 'system')],
+  install: true,
+  install_rpath: get_option('prefix') / get_option('libdir'),
+)
+
+demo = executable('tenure-demo', files('examples/demo.cpp'), dependencies: tenure_dep)

@@ -1,0 +1,8 @@
+cli_test = executable(
+  'cli_test',
+  files('commands_test.cpp', 'document_test.cpp', 'usage_test.cpp'),
+  cpp_args: '-DTENURE_COMMAND="@0@"'.format(tenure_command.full_path()),
+  dependencies: test_support,
+)
+test('command line', cli_test, depends: tenure_command, timeout: 300)
+test('demo', demo)

@@ -1,0 +1,97 @@
+#include <fstream>
+
+#include "cli_test.h"
+
+namespace tenure::test {
+namespace {
+
+class Usage : public CliTest {
+ protected:
+  bool nothing_was_created() const { return std::filesystem::is_empty(directory.path()); }
+};
+
+TEST_F(Usage, EveryCommandHasHelpWithAnExample) {
+  const std::string overview = output({"--help"});
+  for (const std::string name :
+       {"set", "get", "del", "ls", "push", "pop", "incr", "ttl", "expire", "persist"}) {
+    EXPECT_PRED_FORMAT2(testing::IsSubstring, "\n  " + name + ' ', overview);
+    EXPECT_PRED_FORMAT2(testing::IsSubstring, "Example:\n  tenure " + name,
+                        output({name, "--help"}));
+  }
+}
+
+TEST_F(Usage, TheFlagBeatsTheVariableWhichBeatsTheDefault) {
+  output({"set", "a/b", "1"});
+  url = "rocksdb:variable";
+  output({"set", "a/b", "2"});
+  output({"--url", "rocksdb:flag", "set", "a/b", "3"});
+  EXPECT_EQ(output({"get", "a/b", "--url", "rocksdb:tenure-data?sync=always"}), "1\n");
+  EXPECT_EQ(output({"get", "a/b"}), "2\n");
+  EXPECT_EQ(output({"get", "a/b", "--url", "rocksdb:flag?read_only=true"}), "3\n");
+}
+
+TEST_F(Usage, LookingForWhatIsNotThereCreatesNothing) {
+  for (const char* command : {"get", "del", "ls", "pop", "ttl", "persist"}) {
+    expect_failure({command, "a/b"}, 1);
+  }
+  expect_failure({"expire", "a/b", "1h"}, 1);
+  expect_failure({"push", "a/b", "1"}, 1);
+  expect_failure({"set", "a/b/c", "1"}, 1);
+  EXPECT_TRUE(nothing_was_created());
+}
+
+TEST_F(Usage, BadInputNamesItsCauseAndCreatesNothing) {
+  expect_failure({}, 2, "a command is needed");
+  expect_failure({"sett", "a/b"}, 2, "sett");
+  expect_failure({"get"}, 2, "TARGET");
+  expect_failure({"get", "a/b", "more"}, 2, "more");
+  expect_failure({"del", "a"}, 2, "is a namespace");
+  expect_failure({"set", "a/b"}, 2, "VALUE or --file");
+  expect_failure({"set", "a/b", "tea"}, 2, "quotes");
+  expect_failure({"set", "a/b", "[1,"}, 2, "line 1");
+  expect_failure({"set", "a/b", std::string(600, '[')}, 2, "512");
+  expect_failure({"set", "a/b", "--file", "missing.json"}, 2, "missing.json: No such file");
+  expect_failure({"set", "a/b", "--file", "."}, 2, "Is a directory");
+  expect_failure({"set", "a/b", "--file", "/dev/zero"}, 2, "NUL");
+  expect_failure({"set", "a/b", "1", "--ttl", "soon"}, 2, "soon");
+  expect_failure({"set", "a/b", "1", "--ttl", "0s"}, 2);
+  expect_failure({"set", "a/b", "1", "--ttl", "1s", "--sliding", "1s"}, 2, "either");
+  expect_failure({"set", "a b/c", "1"}, 2);
+  expect_failure({"set", "a/__b__", "1"}, 2);
+  expect_failure({"set", "a/b", "1", "--domain", "a b"}, 2);
+  expect_failure({"incr", "a/b", "1.5"}, 2, "integer");
+  expect_failure({"--url", "mongo:x", "ls"}, 2, "mongo");
+  EXPECT_TRUE(nothing_was_created());
+}
+
+TEST_F(Usage, AFileAsWindowsSavesItReadsTheSame) {
+  std::ofstream(directory / "in.json") << "\xef\xbb\xbf{\r\n  \"é\": 1\r\n}\r\n";
+  output({"set", "a/b", "--file", "in.json"});
+  EXPECT_EQ(output({"get", "a/b"}), "{\"é\":1}\n");
+}
+
+TEST_F(Usage, AStoreThatCannotBeReachedIsStatus3) {
+  url = "redis+unix:" + (directory / "nobody.sock").string();
+  expect_failure({"get", "a/b"}, 3, "nobody.sock");
+}
+
+TEST_F(Usage, OutputThatCannotBeWrittenIsStatus3) {
+  EXPECT_EQ(run({"sh", "-c", "\"$0\" --url memory: incr a/b >/dev/full", TENURE_COMMAND}).status,
+            3);
+}
+
+TEST_F(Usage, MessagesHoldNoPasswordsOrTerminalEscapes) {
+  const std::string secret_url = "redis+unix://ada:secret@" + (directory / "no.sock").string();
+  for (const Words& words : {Words{"--ulr", secret_url, "ls"}, Words{"--ulr=" + secret_url, "ls"},
+                             Words{"--url", secret_url, "ls"}}) {
+    const ProcessResult result = tenure(words);
+    EXPECT_NE(result.status, 0);
+    EXPECT_PRED_FORMAT2(testing::IsNotSubstring, "secret", result.err);
+  }
+  expect_failure({"\x1b[2J\xc2\x9b"
+                  "é"},
+                 2, "?[2J?é");
+}
+
+}  // namespace
+}  // namespace tenure::test

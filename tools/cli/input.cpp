@@ -1,0 +1,90 @@
+#include "input.h"
+
+#include <tenure/json.h>
+#include <tenure/units.h>
+
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <memory>
+#include <system_error>
+
+namespace tenure::cli {
+namespace {
+
+using Kind = Parameter::Kind;
+
+[[noreturn]] void throw_unreadable(const std::string& name) {
+  const std::string cause = std::generic_category().message(errno);
+  throw InvalidArgument("cannot read " + name + ": " + cause);
+}
+
+std::string read_all(std::FILE* file, const std::string& name) {
+  std::string text;
+  std::array<char, 65536> block;
+  while (const size_t count = std::fread(block.data(), 1, block.size(), file)) {
+    text.append(block.data(), count);
+    // No JSON holds a NUL, so there is no need for the rest of a binary file or a device.
+    if (text.find('\0', text.size() - count) != std::string::npos) break;
+  }
+  if (std::ferror(file) != 0) throw_unreadable(name);
+  return text;
+}
+
+std::string read_file(const std::string& path) {
+  if (path == "-") return read_all(stdin, "standard input");
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"),
+                                                             std::fclose);
+  if (!file) throw_unreadable(path);
+  return read_all(file.get(), path);
+}
+
+}  // namespace
+
+Parameter target_parameter() {
+  return {Kind::required, "TARGET", "namespace/name[/key-or-index...], or a tenure:// URI"};
+}
+
+std::vector<Parameter> with_value(std::vector<Parameter> parameters) {
+  parameters.insert(
+      parameters.end(),
+      {{Kind::optional, "VALUE", "JSON, or - to read it from standard input"},
+       {Kind::option, "--file", "Read the JSON from a file", "FILE"},
+       {Kind::flag, "--typed", R"(Read tags such as {"$date": "2027-01-02"} as typed values)"}});
+  return parameters;
+}
+
+Value read_value(const Arguments& arguments) {
+  if (arguments.has("VALUE") == arguments.has("--file")) {
+    throw InvalidArgument("give either a VALUE or --file");
+  }
+  const JsonOptions options{.typed = arguments.has("--typed")};
+  if (arguments.has("--file")) return from_json(read_file(arguments["--file"]), options);
+  const std::string& text = arguments["VALUE"];
+  if (text == "-") return from_json(read_file(text), options);
+  try {
+    return from_json(text, options);
+  } catch (const InvalidArgument& error) {
+    if (text.find_first_of("\"[{") != std::string::npos) throw;
+    throw InvalidArgument(std::string(error.what()) + R"(; text needs JSON's quotes: '"tea"')");
+  }
+}
+
+std::vector<Parameter> with_policy(std::vector<Parameter> parameters) {
+  parameters.insert(
+      parameters.end(),
+      {{Kind::option, "--ttl", "Expire this long from now: 90s, 1h30m", "DURATION"},
+       {Kind::option, "--sliding", "Expire this long after the last change", "DURATION"}});
+  return parameters;
+}
+
+std::optional<Policy> read_policy(const Arguments& arguments) {
+  if (arguments.has("--ttl") && arguments.has("--sliding")) {
+    throw InvalidArgument("give either --ttl or --sliding");
+  }
+  if (arguments.has("--ttl")) return Policy::ttl(parse_duration(arguments["--ttl"]));
+  if (arguments.has("--sliding")) return Policy::sliding(parse_duration(arguments["--sliding"]));
+  return std::nullopt;
+}
+
+}  // namespace tenure::cli

@@ -1,0 +1,26 @@
+#pragma once
+
+// The parameters that several commands share, each with the function that reads it. Those throw
+// InvalidArgument, and are called before the store is opened, so bad input creates nothing.
+
+#include <tenure/policy.h>
+#include <tenure/value.h>
+
+#include <optional>
+#include <vector>
+
+#include "command.h"
+
+namespace tenure::cli {
+
+Parameter target_parameter();
+
+// `parameters`, then VALUE, --file and --typed.
+std::vector<Parameter> with_value(std::vector<Parameter> parameters);
+Value read_value(const Arguments& arguments);
+
+// `parameters`, then --ttl and --sliding.
+std::vector<Parameter> with_policy(std::vector<Parameter> parameters);
+std::optional<Policy> read_policy(const Arguments& arguments);
+
+}  // namespace tenure::cli

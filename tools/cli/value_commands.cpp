@@ -1,0 +1,115 @@
+// The commands that read and change values.
+
+#include <charconv>
+
+#include "command.h"
+#include "input.h"
+#include "output.h"
+#include "session.h"
+
+namespace tenure::cli {
+namespace {
+
+using Kind = Parameter::Kind;
+
+void set(const Arguments& arguments, const Session& session) {
+  const std::optional<Policy> policy = read_policy(arguments);
+  const Value value = read_value(arguments);
+  session.open_target(Access::create).set(value, policy);
+}
+
+void get(const Arguments& /*arguments*/, const Session& session) {
+  print_json(session.open_target(Access::read).snapshot());
+}
+
+void del(const Arguments& /*arguments*/, const Session& session) {
+  if (!session.open_target(Access::change).erase()) {
+    throw NotFound("there is nothing at " + session.target().to_string());
+  }
+}
+
+void list_container(const Value& container) {
+  if (container.type() == Type::dict) {
+    for (const Value& key : container.as<Dict>().keys()) print_json(key);
+  } else if (container.type() == Type::list) {
+    for (const Value& element : container.as<List>().snapshot()) print_json(element);
+  } else if (container.type() == Type::set) {
+    for (const Value& member : container.as<Set>().snapshot()) print_json(member);
+  } else {
+    throw TypeError("ls lists a namespace or a container; use get for a value of type " +
+                    std::string(type_name(container.type())));
+  }
+}
+
+void ls(const Arguments& /*arguments*/, const Session& session) {
+  const Uri& target = session.target();
+  if (!target.name.empty()) return list_container(session.open_target(Access::read).get());
+  const Domain domain = session.open_domain(Access::read);
+  const std::vector<std::string> names = target.namespace_name.empty()
+                                             ? domain.namespaces()
+                                             : domain.get_namespace(target.namespace_name).names();
+  for (const std::string& name : names) print_line(name);
+}
+
+void push(const Arguments& arguments, const Session& session) {
+  const Value value = read_value(arguments);
+  if (arguments.has("--front")) {
+    session.open_target(Access::change).push_front(value);
+  } else {
+    session.open_target(Access::change).push_back(value);
+  }
+}
+
+void pop(const Arguments& arguments, const Session& session) {
+  const std::optional<Value> element = arguments.has("--front")
+                                           ? session.open_target(Access::change).pop_front()
+                                           : session.open_target(Access::change).pop_back();
+  if (!element) throw NotFound("the list " + session.target().to_string() + " is empty");
+  print_json(*element);
+}
+
+int64_t parse_amount(const std::string& text) {
+  int64_t amount = 0;
+  const char* end = text.data() + text.size();
+  const bool has_plus = text.starts_with('+') && !text.starts_with("+-");
+  const auto [stop, error] = std::from_chars(text.data() + (has_plus ? 1 : 0), end, amount);
+  if (error != std::errc() || stop != end) throw InvalidArgument(text + " is not a 64-bit integer");
+  return amount;
+}
+
+void incr(const Arguments& arguments, const Session& session) {
+  const int64_t amount = arguments.has("AMOUNT") ? parse_amount(arguments["AMOUNT"]) : 1;
+  const std::optional<Policy> policy = read_policy(arguments);
+  print_json(session.open_target(Access::create).increment(amount, policy));
+}
+
+}  // namespace
+
+std::vector<Command> value_commands() {
+  const Parameter target = target_parameter();
+  const Parameter front{Kind::flag, "--front", "Use the front of the list, not its end"};
+  return {
+      {"set", "Store a value under a name, a dict's key or a list's index",
+       R"(tenure set sessions/ada '{"cart": ["tea"]}' --sliding 30m)",
+       with_policy(with_value({target})), set},
+      {"get", "Print a value as JSON", "tenure get sessions/ada/cart", {target}, get},
+      {"del", "Delete an object or an element", "tenure del sessions/ada", {target}, del},
+      {"ls",
+       "List the namespaces, the names in one, or what a container holds",
+       "tenure ls sessions",
+       {{Kind::optional, "TARGET", "A namespace or a container"}},
+       ls},
+      {"push", "Add an element to the end of a list", R"(tenure push sessions/ada/cart '"milk"')",
+       with_value({target, front}), push},
+      {"pop",
+       "Remove the last element of a list and print it",
+       "tenure pop jobs/queue --front",
+       {target, front},
+       pop},
+      {"incr", "Add to an integer and print it; a missing one starts at 0, with the given lifetime",
+       "tenure incr limits/ada --ttl 1m",
+       with_policy({target, {Kind::optional, "AMOUNT", "What to add; 1 by default"}}), incr},
+  };
+}
+
+}  // namespace tenure::cli
