@@ -42,6 +42,8 @@ Session::Session(const Arguments& arguments) : url_(store_url(arguments)) {
   if (arguments.has("TARGET")) target_ = Uri::parse(arguments["TARGET"]);
   if (target_.domain.empty()) {
     target_.domain = arguments.has("--domain") ? arguments["--domain"] : "default";
+    // Refuses a bad domain name before a directory is made for it.
+    if (arguments.has("TARGET")) Uri::parse(target_.to_string());
   } else if (arguments.has("--domain") && arguments["--domain"] != target_.domain) {
     throw InvalidArgument("the URI is in the domain " + target_.domain + ", but --domain is " +
                           arguments["--domain"]);
