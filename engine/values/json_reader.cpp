@@ -10,6 +10,7 @@
 #include <streambuf>
 
 #include "json_forms.h"
+#include "quote.h"
 
 namespace tenure {
 namespace engine {
@@ -40,6 +41,13 @@ class Source final : public std::streambuf {
     const auto starts_character = [](char c) { return (c & 0xc0) != 0x80; };
     return absl::StrCat("JSON at line ", std::ranges::count(before, '\n') + 1, ", column ",
                         std::ranges::count_if(line, starts_character) + 1, ": ", problem);
+  }
+
+  // The text from that same byte on, for a message.
+  std::string excerpt(size_t offset) const {
+    if (offset == 0 || offset > text_.size()) return "";
+    const std::string_view rest = text_.substr(offset - 1);
+    return ", at " + quote_start(rest.substr(0, rest.find_first_of("\r\n", 1)));
   }
 
  private:
@@ -110,7 +118,7 @@ class ValueBuilder {
     // The message is "WHERE - CAUSE; last read: INPUT", and the input may be long or unprintable.
     std::string_view cause = error.what();
     if (const size_t dash = cause.find(" - "); dash != cause.npos) cause.remove_prefix(dash + 3);
-    fail(offset, std::string(cause.substr(0, cause.find("; last read"))));
+    fail(offset, std::string(cause.substr(0, cause.find("; last read"))) + source_.excerpt(offset));
   }
 
  private:

@@ -106,6 +106,8 @@ TEST(Json, AByteOrderMarkAndLineEndsChangeNothing) {
 TEST(Json, AnErrorSaysWhereAndWhy) {
   expect_refused("[1,\n \"é\", x]", "line 2, column 7: invalid literal");
   expect_refused("{\"a\": 1,\n\"a\": 2,\n\"b\": 3}", R"(line 2, column 3: the key "a" appears)");
+  expect_refused("[NaN]", R"(invalid literal, at "NaN]")");
+  expect_refused("// A comment\r\n1", R"(at "// A comment")");
   expect_refused("", "unexpected end of input");
   expect_refused("[1,]", "unexpected ']'");
   expect_refused("1 2", "expected end of input");
