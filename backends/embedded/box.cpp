@@ -12,14 +12,27 @@ namespace {
 class IndexedBox final : public RankedBox {
  public:
   void exchange(Element* out, Element* in, size_t index) override {
+    // The steps that can throw come first, so that a failure changes nothing.
+    const auto added = in != nullptr ? ranks_.insert(Ranked(in)).first : ranks_.end();
+    try {
+      TableBox::exchange(out, in, index);
+    } catch (...) {
+      if (in != nullptr) ranks_.erase(added);
+      throw;
+    }
     if (out != nullptr) ranks_.erase(ranks_.find(Ranked(out)));
-    if (in != nullptr) ranks_.insert(Ranked(in));
-    TableBox::exchange(out, in, index);
+  }
+
+  ~IndexedBox() override {
+    table_.dismantle(size(), [](Element* /*element*/) {});
+    for (const Ranked& ranked : ranks_) Element::Deleter()(ranked.element);
   }
 
   void free_some(size_t count) override {
-    if (ranks_.empty()) TableBox::free_some(count);
-    for (; count > 0 && !ranks_.empty(); --count) ranks_.erase(ranks_.begin());
+    table_.dismantle(count, [](Element* /*element*/) {});
+    for (; ranks_.size() > size(); ranks_.erase(ranks_.begin())) {
+      Element::Deleter()(ranks_.begin()->element);
+    }
   }
 
   size_t count_while(Test test) const override {
@@ -36,7 +49,7 @@ class IndexedBox final : public RankedBox {
 
  private:
   struct Ranked {
-    explicit Ranked(const Element* member)
+    explicit Ranked(Element* member)
         : score(Word::read<double>(member->value())), element(member) {}
 
     bool operator<(const Ranked& other) const {
@@ -44,7 +57,7 @@ class IndexedBox final : public RankedBox {
     }
 
     double score;
-    const Element* element;
+    Element* element;
   };
 
   boost::multi_index_container<
@@ -56,7 +69,7 @@ class IndexedBox final : public RankedBox {
 }  // namespace
 
 Element::Owner Element::make(const Name& name, std::string_view value) {
-  Owner element(new (::operator new(sizeof(Element) + name.text.size() + value.size())) Element);
+  Owner element(new (allocate_node(sizeof(Element) + name.text.size() + value.size())) Element);
   element->hash_ = name.table_hash();
   element->name_size_ = static_cast<uint32_t>(name.text.size());
   element->value_size_ = static_cast<uint32_t>(value.size());

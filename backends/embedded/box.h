@@ -16,7 +16,7 @@ namespace tenure::embedded {
 class Element {
  public:
   struct Deleter {
-    void operator()(Element* element) const { ::operator delete(element); }
+    void operator()(Element* element) const { free_node(element); }
   };
   using Owner = std::unique_ptr<Element, Deleter>;
 
@@ -69,6 +69,7 @@ class Box {
   virtual void free_some(size_t count) = 0;
 
   BoxId id;
+  size_t erasures = 0;  // Each leaves a tombstone on disk.
   // What the running batch has done to it.
   bool created = false;
   bool dropped = false;
@@ -123,7 +124,7 @@ class TableBox : public Box {
   void exchange(Element* out, Element* in, size_t index) override;
   void free_some(size_t count) override;
 
- private:
+ protected:
   NameTable<Element> table_;
 };
 

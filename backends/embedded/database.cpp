@@ -9,7 +9,7 @@ namespace {
 // Each of these bounds a piece of work to some hundreds of microseconds.
 constexpr size_t most_expired_under_one_lock = 256;
 constexpr size_t timers_moved_in_a_step = 4096;
-constexpr size_t elements_freed_in_a_step = 2048;
+constexpr size_t elements_freed_in_a_step = 512;
 
 // With no sweeper, each write frees this many elements, and twice those that it changed.
 constexpr size_t elements_freed_by_a_write = 64;
@@ -94,6 +94,7 @@ void Database::write(const BatchView& batch, Replies& replies, size_t size) {
 Disk::Ticket Database::commit(Transaction& transaction) {
   Disk::Ticket ticket = 0;
   if (disk_ && transaction.has_changes()) {
+    renew_worn_boxes(transaction);
     Record record;
     describe_changes(transaction, record);
     ticket = disk_->append(record);

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "embedded/name.h"
+#include "embedded/node_memory.h"
 #include "embedded/timer_wheel.h"
 
 namespace tenure::embedded {
@@ -38,7 +39,7 @@ class Entry : public Timer {
  public:
   // The deadline is left for a TimerWheel to set.
   static Entry* make(const Name& key, const Value& value) {
-    auto* entry = new (::operator new(allocation(key.text.size(), payload_size(value)))) Entry;
+    auto* entry = new (allocate_node(allocation(key.text.size(), payload_size(value)))) Entry;
     entry->hash_ = key.table_hash();
     entry->key_size_ = static_cast<uint32_t>(key.text.size());
     key.text.copy(entry->tail(), key.text.size());
@@ -47,7 +48,7 @@ class Entry : public Timer {
   }
 
   // Leaves the Box alone.
-  static void destroy(Entry* entry) { ::operator delete(entry); }
+  static void destroy(Entry* entry) { free_node(entry); }
 
   std::string_view name() const { return {tail(), key_size_}; }
   uint32_t table_hash() const { return hash_; }

@@ -16,6 +16,7 @@ embedded_part = static_library(
     'glob.cpp',
     'keyspace.cpp',
     'name.cpp',
+    'node_memory.cpp',
     'open.cpp',
     'rows.cpp',
     'sweeper.cpp',

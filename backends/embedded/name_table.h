@@ -49,7 +49,12 @@ class NameTable {
     Segment& segment = segment_at(node->table_hash());
     segment.nodes.erase(Cell{node});
     --size_;
-    if (segment.depth > 0 && segment.nodes.size() <= sparse_size) merge(node->table_hash());
+    if (segment.depth == 0 || segment.nodes.size() > sparse_size) return;
+    try {
+      merge(node->table_hash());
+    } catch (const std::bad_alloc&) {
+      // Merging only saves memory, and erasing must not fail.
+    }
   }
 
   // Visits about `count` nodes, and returns the cursor to go on from. Start at 0.
@@ -121,7 +126,12 @@ class NameTable {
   struct Equal {
     using is_transparent = void;
     bool operator()(Cell a, Cell b) const { return a.node == b.node; }
-    bool operator()(Cell cell, const Name& name) const { return cell.node->name() == name.text; }
+    bool operator()(Cell cell, const Name& name) const {
+      // The value follows the name, and is wanted next.
+      __builtin_prefetch(reinterpret_cast<const char*>(cell.node) + 64);
+      __builtin_prefetch(reinterpret_cast<const char*>(cell.node) + 128);
+      return cell.node->name() == name.text;
+    }
   };
   using Nodes = absl::flat_hash_set<Cell, Hash, Equal>;
   struct Segment {

@@ -19,6 +19,10 @@ constexpr size_t id_size = 2 * Word::size;
 // Erasing a range is one change in the journal, but each range slows RocksDB until it is compacted.
 constexpr size_t most_erased_singly = 256;
 
+// A copy costs at most one row for every eight erasures, and about 100 microseconds at a time.
+constexpr size_t erasures_when_worn = 8192;
+constexpr size_t most_renewed = 1024;
+
 class IdBytes {
  public:
   explicit IdBytes(BoxId id) {
@@ -52,7 +56,7 @@ void erase_element(const Box& box, const Element& element, Record& record) {
 }
 
 void erase_elements(const Box& box, Record& record) {
-  if (box.size() <= most_erased_singly) {
+  if (box.size() + box.erasures <= most_erased_singly) {
     box.for_each([&](const Element& element) { erase_element(box, element, record); });
     return;
   }
@@ -162,6 +166,21 @@ class Loader {
 };
 
 }  // namespace
+
+void renew_worn_boxes(Transaction& transaction) {
+  if (transaction.changes().empty()) return;
+  for (Slot* slot : transaction.slots()) {
+    const Box* box = slot->value.box;
+    if (box == nullptr || box->erasures < erasures_when_worn || box->size() > most_renewed)
+      continue;
+    transaction.assign_box(*slot, slot->value.type);
+    size_t index = 0;
+    box->for_each([&](const Element& element) {
+      const Name name(element.name(), element.table_hash());
+      transaction.exchange(*slot, nullptr, Element::make(name, element.value()), index++);
+    });
+  }
+}
 
 void describe_changes(const Transaction& transaction, Record& record) {
   // Erasures go first, since one element may have taken the name that another gave up.

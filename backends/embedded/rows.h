@@ -15,6 +15,10 @@
 // push writes one row and a rename two.
 namespace tenure::embedded {
 
+// Copies each short box that has seen many erasures, such as a busy queue, to a new id. Its
+// tombstones then go with one range, and loading does not have to step over them.
+void renew_worn_boxes(Transaction& transaction);
+
 // Adds what the transaction is about to commit.
 void describe_changes(const Transaction& transaction, Record& record);
 

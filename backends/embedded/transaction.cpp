@@ -189,6 +189,7 @@ bool Transaction::splice(Slot& slot, Type type, size_t begin, size_t end,
 
 void Transaction::exchange(Slot& slot, Element* out, Element::Owner in, size_t index) {
   Box& box = *slot.value.box;
+  const bool erases = in == nullptr;
   changes_.push_back({&box, out, in.get(), index});
   try {
     box.exchange(out, in.get(), index);
@@ -198,6 +199,7 @@ void Transaction::exchange(Slot& slot, Element* out, Element::Owner in, size_t i
   }
   std::ignore = in.release();
   if (out != nullptr) out->set_removed(true);
+  if (erases) ++box.erasures;
   if (box.size() == 0) clear(slot);
 }
 

@@ -70,8 +70,9 @@ TEST_F(LargeValues, ABatchMayHaveHundredsOfThousandsOfCommands) {
 }
 
 TEST_F(LargeValues, WritesFreeAnErasedValueWhenNobodyTakesSteps) {
-  store->call(Op::sadd, "set", numbers(0, 20'000));
-  store->erase("set");
+  store->call(Op::sadd, "set", numbers(0, 10'000));
+  store->call(Op::zadd, "scores", numbers(0, 20'000));
+  store->call(Op::del, "set", "scores");
   EXPECT_TRUE(store->expire_step(1).more_due);
   for (int i = 0; i < 400; ++i) store->increment("counter");
   EXPECT_FALSE(store->expire_step(1).more_due);
