@@ -76,9 +76,9 @@ class Domain {
   // namespace.
   Path at(const Uri& uri) const;
 
-  // Removes about `limit` keys, at most, of expired and erased objects, which are invisible
-  // already. The keys of one container go together, so a step may remove up to three if `limit` is
-  // smaller.
+  // Removes at most `limit` keys of expired and erased objects, which are invisible already, and
+  // resumes where the last step stopped. Keys that belong together go together, so a limit under
+  // eight may be passed by a few. Throws InvalidArgument for a limit of zero.
   ExpiryStep expire_step(size_t limit) const;
 
   // Does all that is due, then scans for orphaned keys and stale referrer entries. Returns how many

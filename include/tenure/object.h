@@ -90,7 +90,7 @@ class Object {
   // A scalar's value, or a live container. Storing a live container copies nothing.
   operator Value() const;
 
-  // Whether both denote the same object now.
+  // Whether both denote the same object now. One that is gone equals only its own copies.
   bool operator==(const Object& other) const;
 
  protected:

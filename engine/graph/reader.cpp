@@ -1,0 +1,264 @@
+#include "graph/reader.h"
+
+#include "layout/elements.h"
+#include "layout/limits.h"
+#include "layout/slot.h"
+
+namespace tenure::engine {
+namespace {
+
+// Reads in one round trip: enough for thousands of containers, and some 20 ms of a Redis's time.
+constexpr size_t most_reads = 12'000;
+// Guards ride along with a fetch while they are about as few as its reads. That saves the round
+// trip that would check them at the end, and keeps the total work linear.
+constexpr size_t free_guards = 24;
+
+Expectation as_found(std::string_view text) {
+  return text.empty() ? expect::absent() : expect::equals(text);
+}
+
+}  // namespace
+
+void collect_targets(std::span<const Reply> slots, std::vector<std::string_view>& ids) {
+  for (const Reply& slot : slots) {
+    if (const std::string_view id = target_of(slot.text()); !id.empty()) ids.push_back(id);
+  }
+}
+
+Record& Reader::want(std::string_view name) {
+  if (const auto known = records_.find(name); known != records_.end()) return known->second;
+  make_room();
+  const std::string_view key = keep(keys().record(name));
+  name = key.substr(key.size() - name.size());
+  Record& record = records_.try_emplace(name, Record{name, key}).first->second;
+  reads_.add(Op::hmget, Borrowed{key}, field::head, field::owner, field::rev, field::refrev,
+             field::nests, field::tracked, field::hold, field::created, field::updated);
+  reads_.add(Op::pexpiretime, Borrowed{key});
+  pending_.push_back({Pending::Kind::record, nullptr, &record});
+  return record;
+}
+
+void Reader::take_record(Record& record, const Reply& fields, const Reply& deadline) {
+  const Reply* next = fields.items().data();
+  const bool exists = !next->is_nil();
+  for (std::string_view* text :
+       {&record.head_text, &record.owner, &record.rev, &record.refrev, &record.nests,
+        &record.tracked, &record.hold, &record.created, &record.updated}) {
+    *text = (next++)->text();
+  }
+  if (exists) record.head = Head::parse(record.head_text);
+  record.deadline = deadline.integer();
+  record.fetch = fetches_;
+  batch_.guard(exists ? expect::equals(record.head_text) : expect::absent(), Op::hget,
+               Borrowed{record.key}, Borrowed{field::head});
+  if (record.is(Head::Kind::root) || record.is(Head::Kind::lease)) trees_.push_back(&record);
+}
+
+void Reader::want_elements(Record& record, Type type) {
+  if (record.fetch != 0) rely_on(record, Record::Part::rev);
+  if (record.elements != nullptr) return;
+  make_room();
+  read_all(reads_, type, keys().elements(record.name));
+  record.elements = &expect_reply(Pending::Kind::reply);
+}
+
+void Reader::want_referrers(Record& record) {
+  if (record.fetch != 0) rely_on(record, Record::Part::refrev);
+  if (record.referrers != nullptr) return;
+  record.referrers = &want_reply(Op::hgetall, keys().referrers(record.name));
+}
+
+void Reader::make_room() {
+  if (reads_.view().commands.size() >= most_reads) fetch();
+}
+
+const Reply& Reader::expect_reply(Pending::Kind kind) {
+  Reply* reply = std::construct_at(arena_.allocate<Reply>(1));
+  pending_.push_back({kind, reply, nullptr});
+  return *reply;
+}
+
+void Reader::fetch() {
+  if (pending_.empty()) return;
+  const std::span<const Command> reads = reads_.view().commands;
+  std::span<const Guard> guards = batch_.view().guards;
+  consistent_ = guards_ == Guards::on && guards.size() <= free_guards + reads.size();
+  if (!consistent_) guards = {};
+  Replies& replies = replies_.emplace_front();
+  space_.read({guards, reads}, replies, subject_);
+  if (replies.refused()) throw_refusal(replies);
+
+  ++fetches_;
+  size_t index = 0;
+  for (const Pending& pending : pending_) {
+    const Reply& reply = replies[index];
+    if (pending.kind == Pending::Kind::record) {
+      take_record(*pending.record, reply, replies[++index]);
+    } else {
+      *pending.reply = reply;
+    }
+    if (pending.kind == Pending::Kind::fact) {
+      const std::string number = cat(reply.integer());
+      const Expectation same =
+          expect::equals(reply.kind() == Reply::Kind::integer ? number : reply.text());
+      batch_.guard(reply.is_nil() ? expect::absent() : same, reads[index].op, reads[index].args);
+    }
+    ++index;
+  }
+  pending_.clear();
+  reads_.clear();
+}
+
+void Reader::throw_refusal(const Replies& replies) const {
+  for (const auto& [guard, limit] : size_limits_) {
+    if (replies.failed_guard() != guard || replies.found().kind() != Reply::Kind::integer) continue;
+    throw_too_many(space_.describe(subject_), limit);
+  }
+  throw Conflict{};
+}
+
+Record& Reader::record(std::string_view name) {
+  Record& record = want(name);
+  if (record.fetch == 0) fetch();
+  if (record.is(Head::Kind::damaged)) {
+    throw Corruption(cat(space_.describe(name), ": its record is damaged"));
+  }
+  return record;
+}
+
+void Reader::rely_on(Record& record, Record::Part part) {
+  const auto bit = static_cast<uint8_t>(1U << static_cast<unsigned>(part));
+  if ((record.guarded & bit) != 0) return;
+  record.guarded |= bit;
+  if (record.fetch != fetches_) consistent_ = false;
+  const auto guard = [&](std::string_view name, std::string_view found) {
+    batch_.guard(as_found(found), Op::hget, Borrowed{record.key}, Borrowed{name});
+  };
+  switch (part) {
+    case Record::Part::owner:
+      return guard(field::owner, record.owner);
+    case Record::Part::rev:
+      return guard(field::rev, record.rev);
+    case Record::Part::refrev:
+      return guard(field::refrev, record.refrev);
+    case Record::Part::nests:
+      return guard(field::nests, record.nests);
+    case Record::Part::tracked:
+      return guard(field::tracked, record.tracked);
+    case Record::Part::deadline:
+      batch_.guard(expect::equals(cat(record.deadline)), Op::pexpiretime, Borrowed{record.key});
+  }
+}
+
+Node& Reader::add_node(Node node) {
+  const std::string_view key = node.is_container() ? node.id : node.now.name;
+  return nodes_.insert_or_assign(key, std::move(node)).first->second;
+}
+
+Node* Reader::node_at(Record& record) {
+  const Head& head = record.head;
+  const bool is_member = record.is(Head::Kind::member) && is_id(record.name);
+  const bool is_scalar = record.is(Head::Kind::scalar) && !is_anonymous(record.name);
+  if (!is_member && !is_scalar && !record.is(Head::Kind::root)) return nullptr;
+  const std::string_view id = is_member ? record.name : head.id;
+  const auto known = nodes_.find(is_scalar ? record.name : id);
+  if (known != nodes_.end()) return &known->second;
+
+  Node* root = nullptr;
+  if (is_member) {
+    Record& top = this->record(head.name);
+    if (!top.is(Head::Kind::root) || top.head.id != head.id) return nullptr;
+    root = node_at(top);
+  }
+  Node& node = add_node({.id = id,
+                         .type = is_scalar ? Type::null : type_of_id(id),
+                         .record = &record,
+                         .now = {record.name, root, record.owner, head.depth},
+                         .policy = head.policy});
+  if (!is_member) node.now.root = &node;
+  node.was = node.now;
+  return &node;
+}
+
+Node* Reader::node(std::string_view id) {
+  if (!is_id(id)) return nullptr;
+  if (const auto known = nodes_.find(id); known != nodes_.end()) return &known->second;
+  Record& direct = record(id);
+  Node* found = node_at(direct.is(Head::Kind::named) ? record(direct.head.name) : direct);
+  return found != nullptr && found->id == id ? found : nullptr;
+}
+
+void Reader::load_nodes(std::span<const std::string_view> ids) {
+  std::vector<const Record*> records;
+  for (const std::string_view id : ids) {
+    if (!nodes_.contains(id)) records.push_back(&want(id));
+  }
+  fetch();
+  for (const Record* record : records) {
+    if (!record->head.name.empty()) want(record->head.name);
+  }
+  fetch();
+}
+
+Node* Reader::named(std::string_view name) {
+  Record& found = record(name);
+  if (!found.is(Head::Kind::alias)) return node_at(found);
+  want(found.head.id);
+  want(found.head.name);
+  return node(found.head.id);
+}
+
+void Reader::load_named(std::span<const std::string_view> names) {
+  for (const std::string_view name : names) want(name);
+  fetch();
+  std::vector<std::string_view> targets;
+  for (const std::string_view name : names) {
+    const Record& found = want(name);
+    if (!found.is(Head::Kind::alias)) continue;
+    targets.push_back(found.head.id);
+    want(found.head.name);
+  }
+  load_nodes(targets);
+}
+
+std::span<const Reply> Reader::elements(const Node& node) {
+  want_elements(*node.record, node.type);
+  if (node.record->elements->is_nil()) fetch();
+  return node.record->elements->items();
+}
+
+std::span<const Reply> Reader::referrers(const Node& node) {
+  want_referrers(*node.record);
+  if (node.record->referrers->is_nil()) fetch();
+  return node.record->referrers->items();
+}
+
+bool Reader::nests(const Node& node) {
+  rely_on(*node.record, Record::Part::nests);
+  return !node.record->nests.empty();
+}
+
+int64_t Reader::stored_deadline(const Node& root) {
+  if (root.record->head.policy == Policy::permanent()) return -1;
+  rely_on(*root.record, Record::Part::deadline);
+  if (root.record->deadline < 0) {
+    throw Corruption(cat(space_.describe(root.was.name), ": its record has lost its deadline"));
+  }
+  return root.record->deadline;
+}
+
+void Reader::limit_size(const Node& node, size_t limit) {
+  const size_t guard =
+      batch_.guard(expect::at_most(cat(limit)), size_op(node.type), keys().elements(node.was.name));
+  size_limits_.emplace_back(guard, limit);
+}
+
+bool Reader::is_consistent() {
+  if (consistent_) return true;
+  Replies replies;
+  space_.read({batch_.view().guards, {}}, replies, subject_);
+  consistent_ = !replies.refused();
+  return consistent_;
+}
+
+}  // namespace tenure::engine

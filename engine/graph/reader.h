@@ -1,0 +1,143 @@
+#pragma once
+
+// Reads objects over several round trips and proves afterwards that it saw one instant.
+//
+// Whatever a caller learns becomes a guard: a record's head when it loads, its other parts when
+// they are relied on. If all guards hold in one batch, all that was read was true at that moment.
+// Until then it may be inconsistent, so callers must survive that, and transact() checks the guards
+// before it lets their errors through. The want_...() calls queue reads for one round trip,
+// fetch().
+
+#include "graph/record.h"
+#include "layout/space.h"
+
+#include <absl/container/node_hash_map.h>
+
+#include <forward_list>
+#include <span>
+#include <vector>
+
+namespace tenure::engine {
+
+// A guard failed: the attempt starts over.
+struct Conflict {};
+
+class Reader {
+ public:
+  // Without guards it never throws Conflict, and what it reads is only a hint.
+  enum class Guards : uint8_t { on, off };
+
+  // `subject` is the object that the caller works on, for messages.
+  Reader(const Space& space, std::string_view subject, Guards guards = Guards::on)
+      : space_(space), subject_(subject), guards_(guards) {}
+
+  const Space& space() const { return space_; }
+  const Keys& keys() const { return space_.keys(); }
+  // A copy that lives as long as the Reader.
+  std::string_view keep(std::string_view text) { return arena_.copy(text); }
+
+  Record& want(std::string_view name);
+  void want_elements(Record& record, Type type);
+  void want_referrers(Record& record);
+
+  // A read that nothing guards. The reply is there after the next fetch.
+  template <class... Args>
+  const Reply& want_reply(Op op, const Args&... args) {
+    make_room();
+    reads_.add(op, args...);
+    return expect_reply(Pending::Kind::reply);
+  }
+
+  // A read of one text or integer, which becomes a guard.
+  template <class... Args>
+  const Reply& want_fact(Op op, const Args&... args) {
+    make_room();
+    reads_.add(op, args...);
+    return expect_reply(Pending::Kind::fact);
+  }
+
+  // One round trip, unless nothing is wanted. Throws Conflict.
+  void fetch();
+
+  template <class... Args>
+  const Reply& fact(Op op, const Args&... args) {
+    const Reply& reply = want_fact(op, args...);
+    fetch();
+    return reply;
+  }
+
+  // The rest load what they need. Call the want_...() and load_...() forms first to save round
+  // trips.
+
+  // Throws Corruption if its head is damaged.
+  Record& record(std::string_view name);
+  void rely_on(Record& record, Record::Part part);
+
+  // The live container with this id, or null.
+  Node* node(std::string_view id);
+  void load_nodes(std::span<const std::string_view> ids);
+  // The live object under a name, through an alias too, or null.
+  Node* named(std::string_view name);
+  void load_named(std::span<const std::string_view> names);
+
+  // As layout/elements.h reads them, and as pairs of referrer and count. Both rely on what they
+  // give.
+  std::span<const Reply> elements(const Node& node);
+  std::span<const Reply> referrers(const Node& node);
+  // Whether the container may hold others.
+  bool nests(const Node& node);
+  // A root's deadline as it is stored, or a negative number.
+  int64_t stored_deadline(const Node& root);
+
+  // Makes the attempt end in LimitExceeded if the container has more elements than `limit`.
+  void limit_size(const Node& node, size_t limit);
+
+  // Whether all that was read is true at one instant. It may take a round trip.
+  bool is_consistent();
+
+  // The roots and leases that were read.
+  const std::vector<Record*>& trees() const { return trees_; }
+  size_t records_read() const { return records_.size(); }
+
+ protected:
+  // Registers a node that the transaction makes.
+  Node& add_node(Node node);
+  // Holds the guards, and a transaction's writes.
+  Batch& batch() { return batch_; }
+  std::string_view subject() const { return subject_; }
+  [[noreturn]] void throw_refusal(const Replies& replies) const;
+
+ private:
+  struct Pending {
+    enum class Kind : uint8_t { reply, fact, record };
+
+    Kind kind;
+    Reply* reply;
+    Record* record;
+  };
+
+  void make_room();
+  const Reply& expect_reply(Pending::Kind kind);
+  void take_record(Record& record, const Reply& fields, const Reply& deadline);
+  Node* node_at(Record& record);
+
+  const Space& space_;
+  std::string_view subject_;
+  Guards guards_;
+  detail::InlineArena<1024> arena_;
+  Batch batch_;
+  Batch reads_;
+  std::vector<Pending> pending_;
+  std::forward_list<Replies> replies_;
+  absl::node_hash_map<std::string_view, Record> records_;
+  absl::node_hash_map<std::string_view, Node> nodes_;  // By id; a scalar by its name.
+  std::vector<Record*> trees_;
+  size_t fetches_ = 0;
+  bool consistent_ = true;  // Every guard held, or was read, in the last fetch.
+  std::vector<std::pair<size_t, size_t>> size_limits_;  // A guard's index, and its limit.
+};
+
+// The ids that these slots point to, added to `ids`.
+void collect_targets(std::span<const Reply> slots, std::vector<std::string_view>& ids);
+
+}  // namespace tenure::engine

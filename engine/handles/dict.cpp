@@ -1,0 +1,232 @@
+#include "graph/snapshot.h"
+#include "handles/elements.h"
+#include "handles/scan.h"
+#include "layout/limits.h"
+#include "layout/slot.h"
+#include "values/element.h"
+
+#include <tenure/dict.h>
+#include <tenure/list.h>
+#include <tenure/set.h>
+
+#include <algorithm>
+
+namespace tenure {
+
+using engine::Binding;
+using engine::Call;
+using engine::cat;
+using engine::encode_scalar;
+using engine::Handle;
+using engine::Node;
+using engine::Plan;
+using engine::Transaction;
+
+namespace {
+
+// Refuses the batch, finding the slot, if that holds a container.
+void guard_not_nested(Batch& batch, const Binding& dict, std::string_view key) {
+  batch.guard(expect::lacks_prefix(engine::reference_prefix), Op::hget, Borrowed{dict.elements_key},
+              Borrowed{key});
+}
+
+// Stores the plan's items and releases what they replace.
+void overwrite(Transaction& txn, Node& dict, Plan& plan) {
+  if (txn.nests(dict)) {
+    const std::string key = txn.keys().elements(dict.was.name);
+    std::vector<const Reply*> wanted;
+    for (size_t i = 0; i < plan.texts().size(); i += 2) {
+      wanted.push_back(&txn.want_fact(Op::hget, key, plan.texts()[i]));
+    }
+    txn.fetch();
+    std::vector<Reply> old;
+    old.reserve(wanted.size());
+    for (const Reply* slot : wanted) old.push_back(*slot);
+    txn.release(dict, old);
+  }
+  plan.attach(txn, dict);
+  plan.write_texts(txn, dict);
+  txn.changed(dict);
+}
+
+// Removes a key. With `taken`, also reads what it held.
+bool remove(Handle& handle, const Value& key, Value* taken) {
+  const std::string field = encode_scalar(key);
+  const Call call(
+      handle, Type::dict, Call::Effect::removes, [&](Batch& batch, const Binding& self) {
+        batch.guard(expect::equals("1"), Op::hexists, self.elements_key, Borrowed{field});
+        guard_not_nested(batch, self, field);
+        if (taken != nullptr) batch.add(Op::hget, self.elements_key, Borrowed{field});
+        batch.add(Op::hdel, self.elements_key, Borrowed{field});
+      });
+  if (!call.refused()) {
+    if (taken != nullptr) {
+      *taken = engine::decode_stored(handle.space(), handle.name(), call[0].text());
+    }
+    return true;
+  }
+  if (call.found().kind() == Reply::Kind::integer) return false;
+
+  bool found = false;
+  handle.transact(Type::dict, [&](Transaction& txn, Node& self) {
+    const std::string elements = txn.keys().elements(self.was.name);
+    const Reply& slot = txn.fact(Op::hget, elements, field);
+    found = !slot.is_nil();
+    if (!found) return;
+    if (taken != nullptr) {
+      *taken = engine::take_slot(txn, self, slot);
+    } else {
+      txn.release(self, {&slot, 1});
+    }
+    txn.write(Op::hdel, elements, field);
+    txn.changed(self);
+    txn.mark_as_freeing_memory();
+  });
+  return found;
+}
+
+}  // namespace
+
+std::optional<Value> Dict::find(const Value& key) const {
+  return engine::read_slot(*handle(), Type::dict, Op::hget, encode_scalar(key));
+}
+
+Value Dict::get(const Value& key) const {
+  std::optional<Value> value = find(key);
+  if (!value) throw NotFound(cat(engine::describe_slot(*handle(), key), ": no such key"));
+  return std::move(*value);
+}
+
+bool Dict::contains(const Value& key) const {
+  return engine::read_elements(*handle(), Type::dict, Op::hexists, encode_scalar(key)).count() != 0;
+}
+
+List Dict::list(const Value& key) const {
+  return List(engine::nested(get(key), Type::list, *handle(), key));
+}
+
+Dict Dict::dict(const Value& key) const {
+  return Dict(engine::nested(get(key), Type::dict, *handle(), key));
+}
+
+Set Dict::set_of(const Value& key) const {
+  return Set(engine::nested(get(key), Type::set, *handle(), key));
+}
+
+void Dict::set(const Value& key, const Value& value) const {
+  if (value.is_scalar()) {
+    const std::string field = encode_scalar(key);
+    const std::string text = encode_scalar(value);
+    const Call call(
+        *handle(), Type::dict, Call::Effect::changes, [&](Batch& batch, const Binding& self) {
+          guard_not_nested(batch, self, field);
+          batch.add(Op::hset, Borrowed{self.elements_key}, Borrowed{field}, Borrowed{text});
+        });
+    if (!call.refused()) return;
+  }
+  Plan plan(handle()->space(), name(), engine::max_write_elements);
+  plan.add_item(key, value);
+  handle()->transact(Type::dict, [&](Transaction& txn, Node& self) { overwrite(txn, self, plan); });
+}
+
+bool Dict::set_if_absent(const Value& key, const Value& value) const {
+  Plan plan(handle()->space(), name(), engine::max_write_elements);
+  plan.add_item(key, value);
+  const std::string& field = plan.texts()[0];
+  if (plan.is_flat()) {
+    return !Call(*handle(), Type::dict, Call::Effect::changes,
+                 [&](Batch& batch, const Binding& self) {
+                   batch.guard(expect::equals("0"), Op::hexists, self.elements_key, field);
+                   batch.add(Op::hset, self.elements_key, plan.texts());
+                 })
+                .refused();
+  }
+  bool absent = false;
+  handle()->transact(Type::dict, [&](Transaction& txn, Node& self) {
+    absent = txn.fact(Op::hexists, txn.keys().elements(self.was.name), field).integer() == 0;
+    if (!absent) return;
+    plan.attach(txn, self);
+    plan.write_texts(txn, self);
+    txn.changed(self);
+  });
+  return absent;
+}
+
+void Dict::merge(const Map& items) const {
+  Plan plan(handle()->space(), name(), engine::max_write_elements);
+  plan.add_contents(items);
+  if (!items.empty() && plan.is_flat() && !handle()->binding()->nests) {
+    const Call call(*handle(), Type::dict, Call::Effect::changes,
+                    [&](Batch& batch, const Binding& self) {
+                      batch.guard(expect::absent(), Op::hget, self.self.key, engine::field::nests);
+                      batch.add(Op::hset, self.elements_key, plan.texts());
+                    });
+    if (!call.refused()) return;
+  }
+  handle()->transact(Type::dict, [&](Transaction& txn, Node& self) {
+    if (!items.empty()) overwrite(txn, self, plan);
+  });
+}
+
+int64_t Dict::increment(const Value& key, int64_t by) const {
+  const std::string field = encode_scalar(key);
+  const Call call(*handle(), Type::dict, Call::Effect::changes,
+                  [&](Batch& batch, const Binding& self) {
+                    batch.add(Op::hincrby, Borrowed{self.elements_key}, Borrowed{field}, by);
+                  });
+  return call[0].integer();
+}
+
+bool Dict::erase(const Value& key) const { return remove(*handle(), key, nullptr); }
+
+std::optional<Value> Dict::pop(const Value& key) const {
+  Value value;
+  if (!remove(*handle(), key, &value)) return std::nullopt;
+  return value;
+}
+
+Array Dict::keys() const {
+  Array keys;
+  engine::read_slots(
+      *handle(), Type::dict,
+      [](Batch& batch, std::string_view key) {
+        engine::guard_size(batch, Type::dict, key);
+        batch.add(Op::hkeys, key);
+      },
+      [&](const Reply& texts, const engine::SlotValues& values) {
+        keys = engine::assemble(Type::list, texts.items(), values).as<Array>();
+      });
+  std::ranges::sort(keys);
+  return keys;
+}
+
+Array Dict::values() const {
+  const Map copy = shallow_copy();
+  Array values;
+  values.reserve(copy.size());
+  for (const Item& item : copy) values.push_back(item.second);
+  return values;
+}
+
+std::vector<Dict::Item> Dict::items() const {
+  const Map copy = shallow_copy();
+  return {copy.begin(), copy.end()};
+}
+
+Map Dict::shallow_copy() const { return engine::shallow_copy(*handle(), Type::dict).as<Map>(); }
+
+Map Dict::snapshot() const { return engine::snapshot(*handle(), Type::dict).as<Map>(); }
+
+PageIterator<Dict::Item> Dict::begin() const {
+  return PageIterator<Item>(
+      [scan = engine::ElementScan(handle(), Type::dict)](std::vector<Item>& page) mutable {
+        std::vector<Value> values;
+        const bool more = scan.next(values);
+        for (size_t i = 0; i < values.size(); i += 2) {
+          page.emplace_back(std::move(values[i]), std::move(values[i + 1]));
+        }
+        return more;
+      });
+}
+
+}  // namespace tenure

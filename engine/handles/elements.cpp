@@ -1,0 +1,184 @@
+#include "handles/elements.h"
+
+#include "graph/snapshot.h"
+#include "layout/elements.h"
+#include "layout/limits.h"
+#include "layout/slot.h"
+#include "values/quote.h"
+
+#include <tenure/json.h>
+
+namespace tenure::engine {
+namespace {
+
+void collect_all_targets(const Reply& reply, std::vector<std::string_view>& ids) {
+  collect_targets({&reply, 1}, ids);
+  for (const Reply& item : reply.items()) collect_all_targets(item, ids);
+}
+
+// The usual case: every child is a member of the parent's tree. That tree was alive when the slots
+// were read, so each child was too.
+bool bind_as_siblings(Handle& handle, const Binding& parent, std::span<const std::string_view> ids,
+                      SlotValues& values) {
+  const Keys& keys = handle.space().keys();
+  const std::string_view tree = Head::parse(parent.tree().head).id;
+  constexpr size_t most_at_once = 10'000;
+  Batch batch;
+  Replies replies;
+  for (; !ids.empty(); ids = ids.subspan(replies.size())) {
+    batch.clear();
+    for (const std::string_view id : ids.first(std::min(ids.size(), most_at_once))) {
+      batch.add(Op::hmget, keys.record(id), Borrowed{field::head}, Borrowed{field::nests});
+    }
+    handle.space().read(batch, replies, handle.name());
+    for (size_t i = 0; i < replies.size(); ++i) {
+      const std::span<const Reply> fields = replies[i].items();
+      const Head head = Head::parse(fields[0].text());
+      if (head.kind != Head::Kind::member || head.id != tree) return false;
+      values.add(ids[i], std::make_shared<Handle>(
+                             handle.shared_space(), ids[i], Handle::Follows::id,
+                             parent.sibling(keys, ids[i], fields[0].text(), !fields[1].is_nil())));
+    }
+  }
+  return true;
+}
+
+void read_slots_anywhere(Handle& handle, Type type,
+                         absl::FunctionRef<void(Batch&, std::string_view)> ask,
+                         absl::FunctionRef<void(const Reply&, const SlotValues&)> use) {
+  handle.transact(type, [&](Transaction& txn, Node& self) {
+    Batch read;
+    ask(read, txn.keys().elements(self.was.name));
+    const Command& command = read.view().commands.front();
+    const Reply& reply = txn.want_reply(command.op, command.args);
+    txn.fetch();
+    std::vector<std::string_view> ids;
+    collect_all_targets(reply, ids);
+    txn.load_nodes(ids);
+    SlotValues values(handle);
+    for (const std::string_view id : ids) {
+      if (const Node* child = txn.node(id)) {
+        values.add(id, handle_to(handle.shared_space(), *child));
+      } else {
+        // It is gone only if the slot is still there; otherwise it was erased after the read.
+        txn.rely_on(*self.record, Record::Part::rev);
+      }
+    }
+    use(reply, values);
+  });
+}
+
+[[noreturn]] void throw_too_large(const Handle& handle) {
+  throw_too_many(handle.space().describe(handle.name()), max_tree_elements);
+}
+
+}  // namespace
+
+Value SlotValues::operator()(std::string_view slot) const {
+  if (!is_reference(slot)) return decode_stored(handle_.space(), handle_.name(), slot);
+  const auto child = children_.find(target_of(slot));
+  if (child == children_.end()) return Value::gone();
+  return Value(detail::Live{child->second, type_of_id(child->first), is_loose(slot)});
+}
+
+void read_slots(Handle& handle, Type type, absl::FunctionRef<void(Batch&, std::string_view)> ask,
+                absl::FunctionRef<void(const Reply&, const SlotValues&)> use) {
+  const Call call(handle, type, Call::Effect::reads,
+                  [&](Batch& batch, const Binding& self) { ask(batch, self.elements_key); });
+  if (call.refused()) throw_too_large(handle);
+  std::vector<std::string_view> ids;
+  collect_all_targets(call[0], ids);
+  SlotValues values(handle);
+  if (ids.empty() || bind_as_siblings(handle, call.binding(), ids, values)) {
+    use(call[0], values);
+  } else {
+    read_slots_anywhere(handle, type, ask, use);
+  }
+}
+
+std::optional<Value> read_slot(Handle& handle, Type type, Op op, std::string_view where) {
+  std::optional<Value> value;
+  read_slots(
+      handle, type,
+      [&](Batch& batch, std::string_view key) { batch.add(op, key, Borrowed{where}); },
+      [&](const Reply& slot, const SlotValues& values) {
+        value = slot.is_nil() ? std::nullopt : std::optional(values(slot));
+      });
+  return value;
+}
+
+void guard_size(Batch& batch, Type type, std::string_view key) {
+  batch.guard(expect::at_most(cat(max_tree_elements)), size_op(type), key);
+}
+
+Value shallow_copy(Handle& handle, Type type) {
+  Value copy;
+  read_slots(
+      handle, type,
+      [&](Batch& batch, std::string_view key) {
+        guard_size(batch, type, key);
+        read_all(batch, type, key);
+      },
+      [&](const Reply& slots, const SlotValues& values) {
+        copy = assemble(type, slots.items(), values);
+      });
+  return copy;
+}
+
+Value snapshot(Handle& handle, Type type) {
+  if (!handle.binding()->nests) {
+    const Call flat(handle, type, Call::Effect::reads, [&](Batch& batch, const Binding& self) {
+      batch.guard(expect::absent(), Op::hget, self.self.key, field::nests);
+      guard_size(batch, type, self.elements_key);
+      read_all(batch, type, self.elements_key);
+    });
+    if (!flat.refused()) return assemble(type, flat[0].items(), SlotValues(handle));
+  }
+  Value copy;
+  handle.transact(type, [&](Transaction& txn, Node& self) { copy = snapshot_of(txn, self); });
+  return copy;
+}
+
+void clear_elements(Transaction& txn, Node& container) {
+  if (txn.nests(container)) {
+    txn.release(container, txn.elements(container));
+    txn.write(Op::hdel, container.record->key, field::nests);
+  }
+  txn.write(Op::unlink, txn.keys().elements(container.was.name));
+}
+
+Value take_slot(Transaction& txn, Node& holder, const Reply& slot) {
+  Value value = std::move(snapshot_slots(txn, holder, {&slot, 1}).front());
+  txn.release(holder, {&slot, 1});
+  txn.mark_as_freeing_memory();
+  return value;
+}
+
+std::string describe_step(const Value& key_or_index) {
+  constexpr size_t longest_shown = 200;
+  std::string step = to_json(key_or_index);
+  if (step.size() > longest_shown) step = quote_start(step);
+  return cat("[", step, "]");
+}
+
+std::string describe_slot(const Handle& handle, const Value& key_or_index) {
+  return handle.space().describe(handle.name()) + describe_step(key_or_index);
+}
+
+std::shared_ptr<Handle> nested(const Value& value, Type type, std::string_view where) {
+  if (value.is_gone()) throw ObjectGone(cat(where, " has expired"));
+  if (!value.is_live() || value.type() != type) {
+    const bool is_plain = !value.is_live() && !value.is_scalar();
+    throw TypeError(cat(where, " is ", is_plain ? "a plain " : "of type ", type_name(value.type()),
+                        ", not a live ", type_name(type)));
+  }
+  return value.live()->handle;
+}
+
+std::shared_ptr<Handle> nested(const Value& value, Type type, const Handle& holder,
+                               const Value& key_or_index) {
+  if (value.is_live() && value.type() == type) return value.live()->handle;
+  return nested(value, type, describe_slot(holder, key_or_index));
+}
+
+}  // namespace tenure::engine

@@ -1,0 +1,157 @@
+// List's methods that search or reorder by content.
+
+#include "graph/snapshot.h"
+#include "handles/elements.h"
+#include "handles/list_slots.h"
+#include "layout/limits.h"
+#include "values/element.h"
+
+#include <tenure/list.h>
+
+#include <algorithm>
+#include <numeric>
+#include <tuple>
+
+namespace tenure {
+
+using engine::Binding;
+using engine::Call;
+using engine::Handle;
+using engine::Node;
+using engine::Transaction;
+
+namespace {
+
+// `value` with a snapshot in place of each live container in it.
+Value all_plain(Transaction& txn, const Value& value) {
+  if (value.is_live()) return engine::snapshot_of(txn, engine::resolve_live(txn, *value.live()));
+  if (value.type() == Type::list) {
+    Array array;
+    for (const Value& element : value.as<Array>()) array.push_back(all_plain(txn, element));
+    return array;
+  }
+  if (value.type() != Type::dict) return value;
+  std::vector<std::pair<Value, Value>> items;
+  for (const auto& [key, item] : value.as<Map>()) items.emplace_back(key, all_plain(txn, item));
+  return Map(std::move(items));
+}
+
+// The indexes of the elements that match a value that is not a scalar.
+std::vector<size_t> find_nested(Transaction& txn, Node& list, const Value& wanted) {
+  const std::span<const Reply> slots = txn.elements(list);
+  const std::string_view id = wanted.is_live() ? engine::resolve_live(txn, *wanted.live()).id : "";
+  std::vector<size_t> indexes;
+  std::vector<Reply> candidates;
+  for (size_t i = 0; i < slots.size(); ++i) {
+    if (!engine::is_reference(slots[i].text())) continue;
+    const std::string_view target = engine::target_of(slots[i].text());
+    const bool same_type = !target.empty() && engine::type_of_id(target) == wanted.type();
+    if (wanted.is_live() ? target != id : !wanted.is_gone() && !same_type) continue;
+    indexes.push_back(i);
+    candidates.push_back(slots[i]);
+  }
+  if (wanted.is_live()) return indexes;
+
+  const Value plain = all_plain(txn, wanted);
+  const std::vector<Value> contents = engine::snapshot_slots(txn, list, candidates);
+  std::vector<size_t> matches;
+  for (size_t i = 0; i < contents.size(); ++i) {
+    if (contents[i] == plain) matches.push_back(indexes[i]);
+  }
+  return matches;
+}
+
+std::vector<size_t> find_nested(Handle& handle, const Value& wanted) {
+  std::vector<size_t> indexes;
+  handle.transact(Type::list,
+                  [&](Transaction& txn, Node& self) { indexes = find_nested(txn, self, wanted); });
+  return indexes;
+}
+
+// Rewrites the list in the order that `arrange` gives to the indexes of its slots.
+void reorder(
+    Handle& handle,
+    absl::FunctionRef<void(Transaction&, Node&, std::span<const Reply>, std::vector<size_t>&)>
+        arrange) {
+  handle.transact(Type::list, [&](Transaction& txn, Node& self) {
+    txn.limit_size(self, engine::max_write_elements);
+    const std::span<const Reply> slots = txn.elements(self);
+    if (slots.empty()) return;
+    std::vector<size_t> order(slots.size());
+    std::iota(order.begin(), order.end(), 0);
+    arrange(txn, self, slots, order);
+    std::vector<Borrowed> texts;
+    texts.reserve(order.size());
+    for (const size_t index : order) texts.push_back({slots[index].text()});
+    const std::string key = txn.keys().elements(self.was.name);
+    txn.write(Op::unlink, key);
+    txn.write(Op::rpush, key, texts);
+    txn.changed(self);
+  });
+}
+
+}  // namespace
+
+bool List::remove(const Value& value) const {
+  if (value.is_scalar()) {
+    const std::string text = engine::encode_scalar(value);
+    return !Call(*handle(), Type::list, Call::Effect::removes,
+                 [&](Batch& batch, const Binding& self) {
+                   batch.guard(expect::present(), Op::lpos, self.elements_key, Borrowed{text});
+                   batch.add(Op::lrem, self.elements_key, "1", Borrowed{text});
+                 })
+                .refused();
+  }
+  bool removed = false;
+  handle()->transact(Type::list, [&](Transaction& txn, Node& self) {
+    const std::vector<size_t> indexes = find_nested(txn, self, value);
+    removed = !indexes.empty();
+    if (!removed) return;
+    engine::erase_slot(txn, self, static_cast<int64_t>(indexes[0]), txn.elements(self)[indexes[0]]);
+  });
+  return removed;
+}
+
+size_t List::count(const Value& value) const {
+  if (!value.is_scalar()) return find_nested(*handle(), value).size();
+  const Call call = engine::read_elements(*handle(), Type::list, Op::lpos,
+                                          engine::encode_scalar(value), "COUNT", "0");
+  return call[0].items().size();
+}
+
+std::optional<size_t> List::index_of(const Value& value) const {
+  if (!value.is_scalar()) {
+    const std::vector<size_t> indexes = find_nested(*handle(), value);
+    return indexes.empty() ? std::nullopt : std::optional(indexes[0]);
+  }
+  const Call call =
+      engine::read_elements(*handle(), Type::list, Op::lpos, engine::encode_scalar(value));
+  return call[0].is_nil() ? std::nullopt : std::optional(call.count());
+}
+
+void List::reverse() const {
+  reorder(*handle(), [](Transaction&, Node&, std::span<const Reply>, std::vector<size_t>& order) {
+    std::ranges::reverse(order);
+  });
+}
+
+void List::sort(const std::function<bool(const Value&, const Value&)>& less) const {
+  reorder(*handle(), [&](Transaction& txn, Node& self, std::span<const Reply> slots,
+                         std::vector<size_t>& order) {
+    const std::vector<Value> values = engine::snapshot_slots(txn, self, slots);
+    if (less && !txn.is_consistent()) throw engine::Conflict{};
+    // Unlike std::sort, a heap stays within bounds even if `less` is no true order.
+    const auto before = [&](size_t left, size_t right) {
+      if (!less) return std::tie(values[left], left) < std::tie(values[right], right);
+      return left < right ? !less(values[right], values[left]) : less(values[left], values[right]);
+    };
+    if (less) {
+      std::ranges::make_heap(order, before);
+      std::ranges::sort_heap(order, before);
+    } else {
+      std::ranges::sort(order, before);
+    }
+  });
+}
+
+}  // namespace tenure

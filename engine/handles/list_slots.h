@@ -1,0 +1,40 @@
+#pragma once
+
+// One slot of a list, by its index.
+
+#include "graph/transaction.h"
+#include "layout/slot.h"
+
+namespace tenure::engine {
+
+// Stands in a slot within one batch. No element has this text.
+inline constexpr std::string_view marker_slot = "marker";
+
+[[noreturn]] inline void throw_no_index(const Space& space, std::string_view name, int64_t index) {
+  throw NotFound(cat(space.describe(name), " has no index ", index));
+}
+
+// Refuses the batch, finding nil, if there is no such slot, and finding the slot if it is no
+// scalar.
+inline void guard_scalar_at(Batch& batch, std::string_view key, int64_t index) {
+  batch.guard(expect::present(), Op::lindex, Borrowed{key}, index);
+  batch.guard(expect::lacks_prefix(reference_prefix), Op::lindex, Borrowed{key}, index);
+}
+
+// Relies on that slot alone, so changes elsewhere in the list do not conflict. Throws NotFound.
+inline const Reply& slot_at(Transaction& txn, const Node& list, int64_t index) {
+  const Reply& slot = txn.fact(Op::lindex, txn.keys().elements(list.was.name), index);
+  if (slot.is_nil()) throw_no_index(txn.space(), list.was.name, index);
+  return slot;
+}
+
+inline void erase_slot(Transaction& txn, Node& list, int64_t index, const Reply& slot) {
+  const std::string key = txn.keys().elements(list.was.name);
+  txn.release(list, {&slot, 1});
+  txn.write(Op::lset, key, index, marker_slot);
+  txn.write(Op::lrem, key, index < 0 ? -1 : 1, marker_slot);
+  txn.changed(list);
+  txn.mark_as_freeing_memory();
+}
+
+}  // namespace tenure::engine

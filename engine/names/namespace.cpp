@@ -1,0 +1,275 @@
+// Namespace's methods for given names.
+
+#include "coordination/held_lease.h"
+#include "coordination/held_lock.h"
+#include "graph/snapshot.h"
+#include "handles/elements.h"
+#include "layout/limits.h"
+#include "layout/names.h"
+#include "names/assignment.h"
+#include "names/lookup.h"
+#include "names/scalars.h"
+#include "values/element.h"
+
+#include <tenure/namespace.h>
+
+#include <absl/container/flat_hash_set.h>
+
+#include <deque>
+
+namespace tenure {
+
+using engine::Assignment;
+using engine::cat;
+using engine::Node;
+using engine::Space;
+using engine::transact;
+using engine::Transaction;
+namespace field = engine::field;
+
+namespace {
+
+std::shared_ptr<engine::Handle> handle_of(const std::shared_ptr<Space>& space,
+                                          std::string_view name, std::optional<Type> type) {
+  std::shared_ptr<engine::Handle> handle = engine::find_handle(space, name);
+  if (handle == nullptr) engine::throw_no_name(*space, name);
+  const Type actual = handle->binding()->type;
+  if (type && actual != *type) engine::throw_wrong_type(*space, name, actual, *type);
+  return handle;
+}
+
+Value plain_value(Transaction& txn, Node& object) {
+  return object.is_container() ? engine::snapshot_of(txn, object)
+                               : engine::scalar_value(txn, object);
+}
+
+// Gives an object new contents of its own kind.
+void replace_contents(Transaction& txn, Node& object, const Value& value,
+                      std::optional<engine::Plan>& plan) {
+  if (object.is_container()) {
+    plan.emplace(txn.space(), object.was.name, engine::max_write_elements).add_contents(value);
+    engine::clear_elements(txn, object);
+    plan->attach(txn, object);
+    plan->write_texts(txn, object);
+  } else {
+    txn.write(Op::hset, object.record->key, field::value, engine::encode_scalar(value));
+  }
+  txn.changed(object);
+}
+
+}  // namespace
+
+const std::string& Namespace::name() const { return space_->name(); }
+
+Policy Namespace::default_policy() const {
+  return space_->learn_default(
+      space_->store().call(Op::hget, space_->keys().settings(), field::policy)[0]);
+}
+
+void Namespace::set_default_policy(const Policy& policy) const {
+  engine::check_default_policy(policy);
+  transact(*space_, "", [&](Transaction& txn) {
+    txn.default_policy();
+    txn.write(Op::hset, txn.keys().settings(), field::policy, engine::encode_policy(policy));
+  });
+  default_policy();
+}
+
+void Namespace::set(std::string_view name, const Value& value,
+                    const std::optional<Policy>& policy) const {
+  engine::check_policy(*space_, policy);
+  if (value.is_scalar()) {
+    engine::check_object_name(name);
+    if (engine::try_set_scalar(*space_, name, engine::encode_scalar(value), policy)) return;
+  }
+  Assignment assignment(*space_, name, value, policy, engine::max_tree_elements);
+  if (assignment.is_large()) assignment.write_draft();
+  transact(*space_, name, [&](Transaction& txn) { assignment.apply(txn); });
+  assignment.published();
+}
+
+bool Namespace::set_if_absent(std::string_view name, const Value& value,
+                              const std::optional<Policy>& policy) const {
+  engine::check_policy(*space_, policy);
+  Assignment assignment(*space_, name, value, policy, engine::max_tree_elements);
+  if (assignment.is_large()) {
+    if (contains(name)) return false;
+    assignment.write_draft();
+  }
+  bool absent = false;
+  transact(*space_, name, [&](Transaction& txn) {
+    assignment.want(txn);
+    absent = txn.named(name) == nullptr;
+    if (absent) assignment.apply(txn);
+  });
+  if (absent) assignment.published();
+  return absent;
+}
+
+void Namespace::set_many(const std::vector<Entry>& entries,
+                         const std::optional<Policy>& policy) const {
+  if (entries.empty()) return;
+  engine::check_policy(*space_, policy);
+  const std::string_view subject = entries.front().first;
+  const auto check_count = [&](size_t elements) {
+    if (elements <= engine::max_write_elements) return;
+    engine::throw_too_many(space_->describe(subject), engine::max_write_elements);
+  };
+  check_count(entries.size());
+  absl::flat_hash_set<std::string_view> names;
+  std::deque<Assignment> assignments;
+  size_t elements = 0;
+  for (const auto& [name, value] : entries) {
+    assignments.emplace_back(*space_, name, value, policy, engine::max_write_elements);
+    check_count(elements += assignments.back().elements());
+    if (!names.insert(name).second) {
+      throw InvalidArgument(cat(space_->describe(name), " is given twice"));
+    }
+  }
+  transact(*space_, subject, [&](Transaction& txn) {
+    for (const Assignment& assignment : assignments) assignment.want(txn);
+    txn.fetch();
+    for (Assignment& assignment : assignments) assignment.apply(txn);
+  });
+}
+
+Value Namespace::get(std::string_view name) const {
+  std::optional<Value> value = find(name);
+  if (!value) engine::throw_no_name(*space_, name);
+  return std::move(*value);
+}
+
+std::optional<Value> Namespace::find(std::string_view name) const {
+  return engine::look_up(space_, name);
+}
+
+std::vector<std::optional<Value>> Namespace::get_many(const std::vector<std::string>& names) const {
+  return engine::look_up(space_, names);
+}
+
+Value Namespace::get_or_create(std::string_view name, const Value& initial,
+                               const std::optional<Policy>& policy) const {
+  engine::check_object_name(name);
+  while (true) {
+    if (std::optional<Value> value = find(name)) return std::move(*value);
+    if (set_if_absent(name, initial, policy) && initial.is_scalar()) return initial;
+  }
+}
+
+bool Namespace::contains(std::string_view name) const {
+  if (!engine::can_look_up(name)) return false;
+  std::vector<std::string> names{std::string(name)};
+  engine::keep_present(*space_, names);
+  return !names.empty();
+}
+
+Object Namespace::object(std::string_view name) const {
+  return Object(handle_of(space_, name, std::nullopt));
+}
+
+List Namespace::list(std::string_view name) const {
+  return List(handle_of(space_, name, Type::list));
+}
+
+Dict Namespace::dict(std::string_view name) const {
+  return Dict(handle_of(space_, name, Type::dict));
+}
+
+Set Namespace::set_of(std::string_view name) const {
+  return Set(handle_of(space_, name, Type::set));
+}
+
+int64_t Namespace::increment(std::string_view name, int64_t by,
+                             const std::optional<Policy>& policy) const {
+  engine::check_object_name(name);
+  engine::check_policy(*space_, policy);
+  if (const auto value = engine::try_increment(*space_, name, by, policy)) return *value;
+  const auto add = [&](std::optional<Value> old) {
+    if (old && old->type() != Type::integer) engine::throw_not_an_integer(space_->describe(name));
+    int64_t sum = 0;
+    if (__builtin_add_overflow(old ? old->as<int64_t>() : 0, by, &sum)) {
+      engine::throw_overflow(space_->describe(name));
+    }
+    return Value(sum);
+  };
+  const std::optional<Value> current = find(name);
+  if (current && current->is_live()) engine::throw_not_an_integer(space_->describe(name));
+  return update(name, add, policy).as<int64_t>();
+}
+
+Value Namespace::update(std::string_view name,
+                        const std::function<Value(std::optional<Value>)>& change,
+                        const std::optional<Policy>& policy) const {
+  engine::check_object_name(name);
+  engine::check_policy(*space_, policy);
+  Value result;
+  std::optional<Assignment> assignment;
+  std::optional<engine::Plan> plan;
+  transact(*space_, name, [&](Transaction& txn) {
+    txn.want_default_policy();
+    Node* object = txn.named(name);
+    std::optional<Value> old;
+    if (object != nullptr) old = plain_value(txn, *object);
+    if (!txn.is_consistent()) throw engine::Conflict{};
+    result = change(std::move(old));
+
+    if (object == nullptr) {
+      assignment.emplace(*space_, name, result, policy, engine::max_write_elements).apply(txn);
+      return;
+    }
+    if (result.is_live() || result.is_gone()) {
+      throw TypeError(cat(space_->describe(name), ": update must return a plain value"));
+    }
+    const Type kind = result.is_scalar() ? Type::null : result.type();
+    if (kind == object->type) return replace_contents(txn, *object, result, plan);
+    if (object->was.name != name) engine::throw_wrong_type(*space_, name, object->type, kind);
+
+    // Another kind of object takes over the name, and the lifetime with it.
+    const Policy kept = object->policy;
+    Node& successor =
+        assignment.emplace(*space_, name, result, kept, engine::max_write_elements).apply(txn);
+    if (engine::has_fixed_deadline(kept)) {
+      txn.extend(successor, engine::Deadline::at(txn.stored_deadline(*object)));
+    }
+  });
+  return result;
+}
+
+bool Namespace::erase(std::string_view name) const {
+  if (!engine::can_look_up(name)) return false;
+  if (const std::optional<bool> erased = engine::try_erase_scalar(*space_, name)) return *erased;
+  bool erased = false;
+  transact(*space_, name, [&](Transaction& txn) {
+    erased = txn.erase_name(name);
+    txn.mark_as_freeing_memory();
+  });
+  return erased;
+}
+
+std::optional<Value> Namespace::pop(std::string_view name) const {
+  std::optional<Value> value;
+  if (!engine::can_look_up(name)) return value;
+  transact(*space_, name, [&](Transaction& txn) {
+    value.reset();
+    Node* object = txn.named(name);
+    if (object == nullptr) return;
+    value = plain_value(txn, *object);
+    txn.erase_name(name);
+    txn.mark_as_freeing_memory();
+  });
+  return value;
+}
+
+Lock Namespace::lock(std::string_view name, const LockOptions& options) const {
+  return Lock(engine::acquire_lock(engine::LockTarget(space_, name), options));
+}
+
+std::optional<Lock> Namespace::try_lock(std::string_view name, const LockOptions& options) const {
+  return engine::try_acquire_lock(engine::LockTarget(space_, name), options);
+}
+
+Lease Namespace::grant_lease(Lifetime lifetime) const {
+  return Lease(std::make_unique<engine::HeldLease>(space_, lifetime.millis()));
+}
+
+}  // namespace tenure

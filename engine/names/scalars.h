@@ -1,0 +1,25 @@
+#pragma once
+
+// Writes to a named scalar in one round trip. Each guesses that the name is absent or has the
+// policy that it would get anyway, and learns the truth from a guard if not.
+
+#include "layout/space.h"
+
+#include <optional>
+#include <string_view>
+
+namespace tenure::engine {
+
+// These say false or none if the name holds, or is to hold, more than a plain scalar: a container,
+// an alias or a lease is involved. They have written nothing then.
+
+bool try_set_scalar(const Space& space, std::string_view name, std::string_view text,
+                    const std::optional<Policy>& policy);
+
+std::optional<int64_t> try_increment(const Space& space, std::string_view name, int64_t by,
+                                     const std::optional<Policy>& policy);
+
+// Whether there was a scalar to erase.
+std::optional<bool> try_erase_scalar(const Space& space, std::string_view name);
+
+}  // namespace tenure::engine

@@ -1,0 +1,159 @@
+// Each page is read once without guards, to find suspects. Only those are looked at again and
+// removed in a transaction, so the scan does not compete with writers for what is alive.
+
+#include "upkeep/gc.h"
+
+#include "graph/settlement.h"
+#include "layout/names.h"
+#include "names/listing.h"
+#include "upkeep/reclaim.h"
+#include "upkeep/stored_key.h"
+
+namespace tenure::engine {
+namespace {
+
+// The entries of a live container's referrers, or of a live tree's members, that lead nowhere.
+std::vector<std::string_view> stale_entries(Reader& reader, const StoredKey& key,
+                                            std::span<const std::string> entries) {
+  std::vector<std::string_view> ids;
+  for (const std::string& entry : entries) {
+    reader.want(entry);
+    if (is_anonymous(entry)) ids.push_back(entry);
+  }
+  reader.load_nodes(ids);
+  const Record& record = reader.record(key.name);
+  const std::string_view own_id = record.is(Head::Kind::root) ? record.head.id : record.name;
+  std::vector<std::string_view> stale;
+  for (const std::string& entry : entries) {
+    const Record& other = reader.record(entry);
+    const bool is_live = is_anonymous(entry)
+                             ? reader.node(entry) != nullptr
+                             : other.is(Head::Kind::alias) && other.head.id == own_id;
+    if (!is_live) stale.push_back(entry);
+  }
+  return stale;
+}
+
+class Collector {
+ public:
+  explicit Collector(const Space& space) : space_(space) {}
+
+  size_t removed() const { return removed_; }
+
+  void collect_page(std::span<const std::string> keys) {
+    std::vector<std::string> suspects;
+    std::vector<std::string> lists;
+    skipping_damage([&] { find_suspects(keys, suspects, lists); });
+    if (!suspects.empty()) remove(suspects);
+    for (const std::string& key : lists) prune(*StoredKey::parse(key));
+  }
+
+ private:
+  void find_suspects(std::span<const std::string> keys, std::vector<std::string>& suspects,
+                     std::vector<std::string>& lists) {
+    Reader reader(space_, "", Reader::Guards::off);
+    const std::vector<StoredKey> page = load_page(reader, keys);
+    std::vector<std::pair<StoredKey, const Reply*>> sizes;
+    for (const StoredKey& key : page) {
+      skipping_damage([&] {
+        if (is_garbage(reader, key) || orphan_at(reader, key) != nullptr) {
+          suspects.push_back(cat(key.kind, key.name));
+        } else if (key.kind == key_kind::referrers && !is_in_draft(reader, key.name)) {
+          sizes.emplace_back(key, &reader.want_reply(Op::hlen, full_key(key)));
+        } else if (key.kind == key_kind::members && reader.node(key.name) != nullptr) {
+          lists.push_back(cat(key.kind, key.name));
+        }
+      });
+    }
+    reader.fetch();
+    for (const auto& [key, size] : sizes) {
+      // A member's one entry is its owner's, and that was found alive.
+      if (size->integer() == 1 && reader.want(key.name).is(Head::Kind::member)) continue;
+      lists.push_back(cat(key.kind, key.name));
+    }
+  }
+
+  // The member of a live tree whose owner is missing, if this is its record.
+  static Node* orphan_at(Reader& reader, const StoredKey& key) {
+    if (key.kind != key_kind::record) return nullptr;
+    Node* node = reader.node(key.name);
+    if (node == nullptr || node->was_root()) return nullptr;
+    reader.rely_on(*node->record, Record::Part::owner);
+    return reader.node(node->was.owner) == nullptr ? node : nullptr;
+  }
+
+  void remove(std::span<const std::string> suspects) {
+    transact(space_, "", [&](Transaction& txn) {
+      for (const StoredKey& key : load_page(txn, suspects)) {
+        if (is_garbage(txn, key)) {
+          txn.count_reply(txn.write(Op::unlink, full_key(key)), removed_);
+        } else if (Node* orphan = orphan_at(txn, key)) {
+          txn.disown(*orphan, removed_);
+        }
+      }
+      txn.mark_as_freeing_memory();
+    });
+  }
+
+  // Removes the stale entries of one key, a page at a time.
+  void prune(const StoredKey& key) {
+    constexpr int entries_per_page = 500;
+    const bool is_hash = key.kind == key_kind::referrers;
+    std::string cursor = "0";
+    do {
+      const Replies page = space_.store().call(is_hash ? Op::hscan : Op::sscan, full_key(key),
+                                               cursor, "COUNT", entries_per_page);
+      cursor = page[0].items()[0].text();
+      const std::span<const Reply> texts = page[0].items()[1].items();
+      std::vector<std::string> entries;
+      for (size_t i = 0; i < texts.size(); i += is_hash ? 2 : 1) {
+        entries.emplace_back(texts[i].text());
+      }
+      skipping_damage([&] { remove_stale(key, entries); });
+    } while (cursor != "0");
+  }
+
+  void remove_stale(const StoredKey& key, std::span<const std::string> entries) {
+    Reader reader(space_, key.name, Reader::Guards::off);
+    const std::vector<std::string_view> found = stale_entries(reader, key, entries);
+    if (found.empty()) return;
+    const std::vector<std::string> suspects(found.begin(), found.end());
+    transact(space_, key.name, [&](Transaction& txn) {
+      const std::vector<std::string_view> stale = stale_entries(txn, key, suspects);
+      if (stale.empty() || is_garbage(txn, key) || is_in_draft(txn, key.name)) return;
+      const Op remove = key.kind == key_kind::referrers ? Op::hdel : Op::srem;
+      txn.count_reply(txn.write(remove, full_key(key), stale), removed_);
+      txn.mark_as_freeing_memory();
+    });
+  }
+
+  // What cannot be read is not known to be garbage. check() names it.
+  static void skipping_damage(absl::FunctionRef<void()> work) {
+    try {
+      work();
+    } catch (const Corruption&) {
+      // Go on with the next key.
+    }
+  }
+
+  std::string full_key(const StoredKey& key) const {
+    return cat(space_.keys().prefix(), key.kind, key.name);
+  }
+
+  const Space& space_;
+  size_t removed_ = 0;
+};
+
+}  // namespace
+
+size_t collect_garbage(const Space& space, const std::stop_token& stop) {
+  const size_t reclaimed = reclaim_all_due(space);
+  Collector collector(space);
+  KeyScan scan(space, "*");
+  for (std::vector<std::string> keys; !stop.stop_requested() && scan.next(keys);) {
+    collector.collect_page(keys);
+  }
+  return reclaimed + collector.removed();
+}
+
+}  // namespace tenure::engine
