@@ -54,13 +54,11 @@ class Entry : public Timer {
   uint32_t table_hash() const { return hash_; }
 
   Value value() const {
-    Value value{.type = static_cast<Type>(type_), .deadline = deadline()};
-    if (boxed_ != 0) {
-      std::memcpy(static_cast<void*>(&value.box), tail() + key_size_, sizeof(void*));
-    } else {
-      value.bytes = {tail() + key_size_, size_};
-    }
-    return value;
+    const auto type = static_cast<Type>(type_);
+    if (boxed_ == 0) return {type, {tail() + key_size_, size_}, nullptr, deadline()};
+    Box* box = nullptr;
+    std::memcpy(static_cast<void*>(&box), tail() + key_size_, sizeof(void*));
+    return {type, {}, box, deadline()};
   }
 
   bool fits(const Value& value) const {

@@ -12,9 +12,9 @@ uint64_t random_seed() {
   return std::uniform_int_distribution<uint64_t>()(device);
 }
 
-Name::Name(std::string_view name) : text(name) {
+uint64_t Name::hash_of(std::string_view name) {
   static const uint64_t seed = random_seed();
-  hash = XXH3_64bits_withSeed(name.data(), name.size(), seed);
+  return XXH3_64bits_withSeed(name.data(), name.size(), seed);
 }
 
 }  // namespace tenure::embedded

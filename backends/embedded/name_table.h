@@ -3,7 +3,7 @@
 #include <absl/container/flat_hash_set.h>
 
 #include <algorithm>
-#include <memory>
+#include <new>
 #include <vector>
 
 #include "embedded/name.h"
@@ -32,7 +32,7 @@ class NameTable {
 
   // No node may have this one's name.
   void insert(Node* node) {
-    if (directory_.empty()) directory_.push_back(std::make_shared<Segment>());
+    if (directory_.empty()) directory_.push_back(unused_segment());
     const uint32_t hash = node->table_hash();
     const Segment& segment = segment_at(hash);
     if (segment.nodes.size() >= segment_capacity && segment.depth < max_depth) split(hash);
@@ -98,11 +98,10 @@ class NameTable {
   template <class Dispose>
   void dismantle(size_t count, Dispose&& dispose) {
     const size_t goal = size_ - std::min(size_, count);
-    for (; size_ > goal; directory_.pop_back()) {
-      Nodes& nodes = directory_.back()->nodes;
+    for (; size_ > goal; segments_.pop_back()) {
+      const Nodes& nodes = segments_.back().nodes;
       for (const Cell cell : nodes) dispose(cell.node);
       size_ -= nodes.size();
-      nodes.clear();
     }
   }
 
@@ -139,50 +138,68 @@ class NameTable {
     unsigned depth = 0;  // How many first bits its hashes share.
   };
 
-  Segment& segment_at(uint64_t hash) const { return *directory_[hash >> (32 - depth_)]; }
+  size_t place_of(uint64_t hash) const { return hash >> (32 - depth_); }
+  Segment& segment_at(uint64_t hash) { return segments_[directory_[place_of(hash)]]; }
+  const Segment& segment_at(uint64_t hash) const { return segments_[directory_[place_of(hash)]]; }
 
-  void install(const std::shared_ptr<Segment>& segment, uint64_t hash) {
-    const size_t width = size_t{1} << (depth_ - segment->depth);
-    std::fill_n(&directory_[(hash >> (32 - depth_)) & ~(width - 1)], width, segment);
+  // Makes the segment with this number serve the hashes that start as `hash` does.
+  void install(uint32_t number, uint64_t hash) {
+    const size_t width = size_t{1} << (depth_ - segments_[number].depth);
+    std::fill_n(&directory_[place_of(hash) & ~(width - 1)], width, number);
+  }
+
+  uint32_t unused_segment() {
+    if (unused_.empty()) {
+      segments_.emplace_back();
+      return static_cast<uint32_t>(segments_.size() - 1);
+    }
+    const uint32_t number = unused_.back();
+    unused_.pop_back();
+    return number;
   }
 
   void split(uint32_t hash) {
-    const Segment& full = segment_at(hash);
-    if (full.depth == depth_) {
-      std::vector<std::shared_ptr<Segment>> doubled(2 * directory_.size());
+    const unsigned depth = segment_at(hash).depth;
+    if (depth == depth_) {
+      std::vector<uint32_t> doubled(2 * directory_.size());
       for (size_t i = 0; i < doubled.size(); ++i) doubled[i] = directory_[i / 2];
       directory_ = std::move(doubled);
       ++depth_;
     }
-    const uint32_t bit = uint32_t{1} << (31 - full.depth);
-    const auto low = std::make_shared<Segment>();
-    const auto high = std::make_shared<Segment>();
-    for (Segment* half : {low.get(), high.get()}) {
-      half->depth = full.depth + 1;
-      half->nodes.reserve(segment_capacity);
+    const uint32_t bit = uint32_t{1} << (31 - depth);
+    Nodes low;
+    Nodes high;
+    low.reserve(segment_capacity);
+    high.reserve(segment_capacity);
+    for (const Cell cell : segment_at(hash).nodes) __builtin_prefetch(cell.node);
+    for (const Cell cell : segment_at(hash).nodes) {
+      ((cell.node->table_hash() & bit) != 0 ? high : low).insert(cell);
     }
-    for (const Cell cell : full.nodes) __builtin_prefetch(cell.node);
-    for (const Cell cell : full.nodes) {
-      ((cell.node->table_hash() & bit) != 0 ? high : low)->nodes.insert(cell);
-    }
-    install(low, hash & ~bit);
-    install(high, hash | bit);
+    const uint32_t added = unused_segment();
+    segment_at(hash) = {std::move(low), depth + 1};
+    segments_[added] = {std::move(high), depth + 1};
+    install(added, hash | bit);
   }
 
   void merge(uint32_t hash) {
-    const Segment& one = segment_at(hash);
-    const Segment& other = segment_at(hash ^ (end_cursor >> one.depth));
+    Segment& one = segment_at(hash);
+    const uint32_t other_number = directory_[place_of(hash ^ (end_cursor >> one.depth))];
+    Segment& other = segments_[other_number];
     if (other.depth != one.depth || other.nodes.size() > sparse_size) return;
-    const auto both = std::make_shared<Segment>();
-    both->depth = one.depth - 1;
-    both->nodes.reserve(one.nodes.size() + other.nodes.size());
-    both->nodes.insert(one.nodes.begin(), one.nodes.end());
-    both->nodes.insert(other.nodes.begin(), other.nodes.end());
-    install(both, hash);
+    Nodes both;
+    both.reserve(one.nodes.size() + other.nodes.size());
+    both.insert(one.nodes.begin(), one.nodes.end());
+    both.insert(other.nodes.begin(), other.nodes.end());
+    unused_.push_back(other_number);
+    one = {std::move(both), one.depth - 1};
+    other = {};
+    install(directory_[place_of(hash)], hash);
   }
 
-  // Indexed by a hash's first depth_ bits. A shallower segment fills several places.
-  std::vector<std::shared_ptr<Segment>> directory_;
+  // Segments' numbers by a hash's first depth_ bits. A shallower segment fills several places.
+  std::vector<uint32_t> directory_;
+  std::vector<Segment> segments_;  // Side by side, so that they stay in the cache.
+  std::vector<uint32_t> unused_;
   unsigned depth_ = 0;
   size_t size_ = 0;
 };
