@@ -1,6 +1,7 @@
 #include "embedded/transaction.h"
 
 #include <bit>
+#include <ranges>
 
 #include "embedded/packed.h"
 
@@ -108,10 +109,10 @@ int64_t Transaction::commit() noexcept {
 }
 
 void Transaction::roll_back() noexcept {
-  for (auto change = changes_.rbegin(); change != changes_.rend(); ++change) {
-    change->box->exchange(change->in, change->out, change->index);
-    if (change->out != nullptr) change->out->set_removed(false);
-    Element::Deleter()(change->in);
+  for (const Change& change : std::views::reverse(changes_)) {
+    change.box->exchange(change.in, change.out, change.index);
+    if (change.out != nullptr) change.out->set_removed(false);
+    Element::Deleter()(change.in);
   }
   for (const auto& [entry, deadline] : cancelled_) {
     keyspace_.shard(std::countr_zero(shards_)).wheel.schedule(*entry, deadline, now());

@@ -1,5 +1,7 @@
 #include "embedded/values/list_value.h"
 
+#include <ranges>
+
 #include "embedded/packed.h"
 #include "embedded/word.h"
 
@@ -84,11 +86,11 @@ void ListValue::erase(std::span<const size_t> indexes) {
     rebuild_without(indexes);
     return;
   }
-  for (auto index = indexes.rbegin(); index != indexes.rend(); ++index) {
+  for (const size_t index : std::views::reverse(indexes)) {
     if (box() == nullptr) {
-      splice(*index, 1, {});
+      splice(index, 1, {});
     } else {
-      transaction_.exchange(slot_, box()->at(*index), nullptr, *index);
+      transaction_.exchange(slot_, box()->at(index), nullptr, index);
     }
   }
 }
