@@ -8,6 +8,7 @@
 #include <memory>
 #include <span>
 #include <string_view>
+#include <type_traits>
 
 namespace tenure {
 
@@ -149,10 +150,12 @@ class Batch {
   void put(Draft& draft, std::string_view text) { put(draft, Borrowed{arena_.copy(text)}); }
   void put(Draft& draft, NowPlus time);
   void put_integer(Draft& draft, int64_t number);
+  void put_integer(Draft& draft, uint64_t number);
 
   template <std::integral T>
   void put(Draft& draft, T number) {
-    put_integer(draft, static_cast<int64_t>(number));
+    put_integer(draft,
+                static_cast<std::conditional_t<std::is_signed_v<T>, int64_t, uint64_t>>(number));
   }
 
   template <class T>

@@ -104,6 +104,13 @@ TEST_P(KeyValue, ConcurrentIncrementsAllCount) {
   EXPECT_EQ(store->get("count"), "1000");
 }
 
+TEST_P(KeyValue, IntegerArgumentsKeepTheirValue) {
+  store->call(Op::mset, "largest", UINT64_MAX, "smallest", INT64_MIN);
+  EXPECT_EQ(store->get("largest"), "18446744073709551615");
+  EXPECT_EQ(store->get("smallest"), "-9223372036854775808");
+  EXPECT_THROW(store->call(Op::incrby, "count", UINT64_MAX), InvalidArgument);
+}
+
 TEST_P(KeyValue, NothingIsEvictedByDefault) { EXPECT_NO_THROW(store->require_no_eviction()); }
 
 }  // namespace
