@@ -1,0 +1,29 @@
+objects_writer = executable('writer', 'writer.cpp', dependencies: tenure_dep)
+
+objects_test = executable(
+  'objects_test',
+  files(
+    'dicts_and_sets_test.cpp',
+    'domains_test.cpp',
+    'expiry_test.cpp',
+    'kills_test.cpp',
+    'lifetimes_test.cpp',
+    'lists_test.cpp',
+    'names_test.cpp',
+    'objects.cpp',
+    'storage_test.cpp',
+    'trees_test.cpp',
+  ),
+  cpp_args: '-DTENURE_WRITER="@0@"'.format(objects_writer.full_path()),
+  dependencies: test_support,
+)
+
+foreach backend : test_backends
+  test(
+    'objects on ' + backend,
+    objects_test,
+    args: '--gtest_filter=*/' + backend,
+    depends: objects_writer,
+    timeout: 600,
+  )
+endforeach

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <tenure/tenure.h>
+
+#include <functional>
+#include <initializer_list>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "support/backend.h"
+
+// As TENURE_ON_EVERY_BACKEND, for a suite that has a meaning only on the backends that it names.
+#define TENURE_ON_BACKENDS(suite, ...)                                      \
+  INSTANTIATE_TEST_SUITE_P(Backends, suite, ::testing::Values(__VA_ARGS__), \
+                           [](const auto& backend) { return backend.param; })
+
+// Expects `statement` to throw an `error` whose message holds each of the further arguments.
+#define EXPECT_ERROR(statement, error, ...) \
+  EXPECT_TRUE(::tenure::test::throws<error>([&] { statement; }, {__VA_ARGS__}))
+
+namespace tenure::test {
+
+using namespace std::chrono_literals;
+using Names = std::vector<std::string>;
+
+// The namespace "main" of the domain "shop", in an empty store.
+class ObjectTest : public BackendTest {
+ protected:
+  void SetUp() override;
+
+  // Lets go of the domain and the store. The test must hold no handle.
+  void close();
+  // Opens the store, the domain and the namespace anew. The test must hold no handle.
+  void restart(std::string_view options = {});
+
+  // The same namespace, as another client sees it through `wrapper`.
+  static Namespace through(std::shared_ptr<Store> wrapper);
+  // Calls operation(domain) again and again, each time after prepare(). The nth time, interrupt()
+  // runs just before the operation's nth call to the store, until it makes no such call.
+  void interrupt_each_call(const std::function<void()>& prepare,
+                           const std::function<void(const Domain&)>& operation,
+                           const std::function<void()>& interrupt,
+                           const std::function<void()>& verify);
+
+  // Takes expiry steps until nothing is due.
+  void reclaim();
+  // Every key but those that record domains and namespaces, sorted.
+  Names data_keys() const;
+  testing::AssertionResult only_bookkeeping_is_left() const;
+  // Whether Domain::check finds nothing.
+  testing::AssertionResult is_consistent() const;
+  // Exact on a manual clock. On Redis, up to a minute of real time may have passed as well.
+  testing::AssertionResult has_left(const Object& object, Millis expected) const;
+
+  // A fixture's members exist before its store does, so they start on a store of their own.
+  Domain domain = Domain::open("memory:?active_expiry=off", "closed");
+  Namespace ns = domain.ensure_namespace("closed");
+};
+
+inline Value json(std::string_view text) { return from_json(text); }
+// [0, 1, ... count - 1]
+Array numbers(int count);
+// A list of `count` small dicts that each hold a list: 2 * count + 1 containers.
+Array rows(int count, int mark = 0);
+// `levels` lists, one inside the other, around the string "core".
+Value nested(int levels);
+// Runs `work` on four threads at once, giving each its number.
+void in_parallel(const std::function<void(int)>& work);
+
+testing::AssertionResult mentions(std::string_view message,
+                                  std::initializer_list<std::string_view> words);
+
+template <class Expected>
+testing::AssertionResult throws(const std::function<void()>& work,
+                                std::initializer_list<std::string_view> words) {
+  try {
+    work();
+  } catch (const Expected& error) {
+    return mentions(error.what(), words);
+  } catch (const std::exception& error) {
+    return testing::AssertionFailure() << "it threw another error: " << error.what();
+  }
+  return testing::AssertionFailure() << "it threw nothing";
+}
+
+}  // namespace tenure::test

@@ -1,0 +1,123 @@
+// What the object model asks of its store: which keys, and how many calls.
+
+#include "objects.h"
+#include "support/store_wrapper.h"
+
+namespace tenure::test {
+namespace {
+
+std::string key(const std::string& rest) { return "tenure:{shop:main}:" + rest; }
+
+class Layout : public ObjectTest {
+ protected:
+  template <class... Args>
+  std::string text(Op op, const Args&... args) {
+    return std::string(store->call(op, args...)[0].text());
+  }
+};
+TENURE_ON_EVERY_BACKEND(Layout);
+
+TEST_P(Layout, ScalarsAndFlatContainersHaveOnlyTheirOwnKeys) {
+  EXPECT_EQ(all_keys(), (Names{"tenure:domains", key("namespace"), "tenure:{shop}:domain",
+                               "tenure:{shop}:namespaces"}));
+  ns.set("count", 1, Policy::ttl(10min));
+  ns.set("flat", Array{1}, Policy::ttl(10min));
+  EXPECT_EQ(data_keys(), (Names{key("obj:count"), key("obj:flat"), key("raw:flat")}));
+}
+
+TEST_P(Layout, ElementsAreReadableTextInNativeCollections) {
+  ns.set("list", Array{"tea", Date(2027, 1, 2), -42});
+  ns.set("dict", Map{{"n", 41}});
+  ns.set("set", ValueSet{"tea"});
+  EXPECT_EQ(text(Op::lindex, key("raw:list"), 0), "str:tea");
+  EXPECT_EQ(text(Op::lindex, key("raw:list"), 1), "date:2027-01-02");
+  EXPECT_EQ(text(Op::lindex, key("raw:list"), 2), "-42");
+  EXPECT_EQ(text(Op::srandmember, key("raw:set")), "str:tea");
+  store->call(Op::hincrby, key("raw:dict"), "str:n", 1);
+  EXPECT_EQ(ns.dict("dict").get("n"), 42);
+}
+
+TEST_P(Layout, AChildHasKeysOfItsOwnWithNoDeadline) {
+  ns.set("doc", json("[[1]]"), Policy::ttl(10min));
+  const std::string child = ns.list("doc").list(0).canonical_name();
+  EXPECT_TRUE(text(Op::lindex, key("raw:doc"), 0).starts_with("ref:"));
+  EXPECT_EQ(store->ttl(key("obj:doc")).state, KeyTtl::State::expiring);
+  EXPECT_EQ(store->ttl(key("obj:" + child)).state, KeyTtl::State::no_deadline);
+  EXPECT_EQ(text(Op::lindex, key("raw:" + child), 0), "1");
+  for (const std::string& name : data_keys()) EXPECT_TRUE(name.starts_with(key(""))) << name;
+}
+
+TEST_P(Layout, BadStoredBytesAreCorruption) {
+  ns.set("list", Array{1});
+  for (const char* bad : {"", "no type", "date:soon", "ref:", "007"}) {
+    store->call(Op::lset, key("raw:list"), 0, bad);
+    EXPECT_ERROR(ns.list("list").get(0), Corruption) << bad;
+    EXPECT_ERROR(ns.list("list").snapshot(), Corruption) << bad;
+  }
+  store->call(Op::hset, key("obj:odd"), "unknown", "field");
+  store->set(key("obj:text"), "not a record");
+  EXPECT_ERROR(ns.get("text"), Corruption, "text");
+  EXPECT_ERROR(ns.get("odd"), Error, "odd");
+}
+
+class RoundTrips : public ObjectTest {};
+TENURE_ON_EVERY_BACKEND(RoundTrips);
+
+#define EXPECT_ONE_TRIP(statement) EXPECT_EQ(counter->round_trips_of([&] { statement; }), 1U)
+
+TEST_P(RoundTrips, AScalarTakesOneUnderTheDefaultPolicy) {
+  const auto counter = std::make_shared<CountingStore>(store);
+  for (const Policy& policy : {Policy::permanent(), Policy::ttl(1h), Policy::sliding(1h)}) {
+    SCOPED_TRACE(policy);
+    ns.clear();
+    ns.set_default_policy(policy);
+    ns.set_many({{"theirs", 1}, {"their count", 1}, {"their text", "tea"}});
+    const Namespace counted = through(counter);
+    EXPECT_ONE_TRIP(counted.set("new", 1));
+    EXPECT_ONE_TRIP(counted.set("new", "two"));
+    EXPECT_ONE_TRIP(counted.set("theirs", 2));
+    EXPECT_ONE_TRIP(counted.get("their text"));
+    EXPECT_ONE_TRIP(counted.find("absent"));
+    EXPECT_ONE_TRIP(counted.increment("new count"));
+    EXPECT_ONE_TRIP(counted.increment("their count"));
+  }
+}
+
+TEST_P(RoundTrips, AHandleInUseTakesOneAtAnyDepth) {
+  const auto counter = std::make_shared<CountingStore>(store);
+  const Namespace counted = through(counter);
+  const auto expect_one_each = [&](const List& list, const Dict& dict) {
+    list.push_back(0);
+    dict.set("k", 0);
+    EXPECT_ONE_TRIP(list.push_back(1));
+    EXPECT_ONE_TRIP(list.push_front("a"));
+    EXPECT_ONE_TRIP(list.pop_back());
+    EXPECT_ONE_TRIP(list.pop_front());
+    EXPECT_ONE_TRIP(dict.set("k", 1));
+    EXPECT_ONE_TRIP(dict.set("new", "a"));
+    EXPECT_ONE_TRIP(dict.get("k"));
+  };
+  for (const Policy& policy : {Policy::permanent(), Policy::ttl(1h), Policy::sliding(1h)}) {
+    SCOPED_TRACE(policy);
+    ns.set_many({{"list", Array{}}, {"dict", Map{}}, {"tree", rows(2)}}, policy);
+    expect_one_each(counted.list("list"), counted.dict("dict"));
+    expect_one_each(counted["tree"][1]["tags"].list(), counted["tree"][0].dict());
+  }
+}
+
+TEST_P(RoundTrips, AThousandContainersTakeAtMostFourToStoreOrSnapshot) {
+  const auto counter = std::make_shared<CountingStore>(store);
+  const Namespace counted = through(counter);
+  // One wide and one deep, each stored as a new name and then over itself.
+  for (const Value& value : Array{rows(500), Array{nested(500), nested(500)}}) {
+    ns.erase("doc");
+    for (int i = 0; i < 2; ++i) {
+      EXPECT_LE(counter->round_trips_of([&] { counted.set("doc", value); }), 4U);
+      EXPECT_LE(counter->round_trips_of([&] { EXPECT_TRUE(counted["doc"].snapshot() == value); }),
+                4U);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace tenure::test
