@@ -1,5 +1,7 @@
 # A topic is one file: it registers its benchmarks and declares its targets (see targets.h).
 topics = files(
+  'deep_write.cpp',
+  'round_trips.cpp',
   'store_get.cpp',
   'store_set.cpp',
 )
@@ -12,6 +14,7 @@ executable(
     abseil,
     test_support,
     dependency('benchmark', include_type: 'system'),
+    dependency('hiredis', include_type: 'system'),
     dependency('lmdb', include_type: 'system'),
     dependency('rocksdb', include_type: 'system'),
   ],
