@@ -4,6 +4,7 @@
 
 #include <tenure/uri.h>
 
+#include <absl/strings/ascii.h>
 #include <uriparser/Uri.h>
 
 namespace tenure {
@@ -12,6 +13,13 @@ namespace {
 constexpr std::string_view scheme = "tenure://";
 
 std::string decode(std::string_view part) {
+  // The library lets a bad escape through, so "5%" would be text where "5%ab" is not.
+  for (size_t at = part.find('%'); at != std::string_view::npos; at = part.find('%', at + 1)) {
+    if (at + 2 >= part.size() || !absl::ascii_isxdigit(part[at + 1]) ||
+        !absl::ascii_isxdigit(part[at + 2])) {
+      throw InvalidArgument(engine::cat(engine::quote_start(part), " has a bare '%'; write %25"));
+    }
+  }
   std::string text(part);
   text.resize(uriUnescapeInPlaceExA(text.data(), URI_FALSE, URI_BR_DONT_TOUCH) - text.data());
   return text;
