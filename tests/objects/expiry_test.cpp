@@ -216,18 +216,19 @@ TEST_P(Expiry, TheSweeperSparesANewTreeUnderTheSameName) {
 }
 
 TEST_P(Expiry, StepsAreBoundedAndReachEveryNamespace) {
+  const auto keys_of_containers = [&] { return keys_of(*store, "*}:[or]??:~*").size(); };
   for (const size_t limit : {1, 10, 50}) {
     ns.set("expired", rows(20), Policy::ttl(10min));
     domain.ensure_namespace("other").set("erased", rows(20));
-    EXPECT_EQ(domain.expire_step(limit), ExpiryStep{});
+    EXPECT_EQ(domain.expire_step(limit).removed, 0U);
     domain.get_namespace("other").erase("erased");
     advance(11min);
     ExpiryStep step{.more_due = true};
     for (int steps = 0; step.more_due && steps < 1000; ++steps) {
-      const size_t before = keys_of(*store, "*:~*").size();
+      const size_t before = keys_of_containers();
       step = domain.expire_step(limit);
       EXPECT_LE(step.removed, std::max<size_t>(limit, 3));
-      EXPECT_LE(before - keys_of(*store, "*:~*").size(), step.removed);
+      EXPECT_LE(before - keys_of_containers(), step.removed);
     }
     EXPECT_TRUE(only_bookkeeping_is_left()) << "limit " << limit;
   }

@@ -7,7 +7,12 @@
 namespace tenure::test {
 namespace {
 
-class Trees : public ObjectTest {};
+class Trees : public ObjectTest {
+ protected:
+  // A root that has had children has a second record, under its id.
+  static constexpr size_t records_of_a_root = 2;
+  size_t records() const { return keys_of(*store, "*:obj:*").size(); }
+};
 TENURE_ON_EVERY_BACKEND(Trees);
 
 TEST_P(Trees, AHandleDescribesItsObject) {
@@ -147,7 +152,6 @@ TEST_P(Trees, EveryWayOfLettingGoDeletesTheWholeSubtree) {
       [](auto& list, auto& dict) { list.pop_back(), dict.pop("k"); },
       [](auto& list, auto& dict) { list.clear(), dict.clear(); },
       [](auto& list, auto& dict) { list.remove(rows(3)), dict.merge({{"k", 1}}); }};
-  const auto objects = [&] { return keys_of(*store, "*:obj:*").size(); };
   for (const auto& let_go : ways) {
     ns.set("list", Array{Value(rows(3))});
     ns.set("dict", Map{{"k", rows(3)}});
@@ -157,7 +161,7 @@ TEST_P(Trees, EveryWayOfLettingGoDeletesTheWholeSubtree) {
     EXPECT_ERROR(in_list.push_back(1), ObjectGone);
     EXPECT_ERROR(in_dict.push_back(1), ObjectGone);
     reclaim();
-    EXPECT_EQ(objects(), 2U);
+    EXPECT_EQ(records(), 2 * records_of_a_root);
     EXPECT_TRUE(is_consistent());
   }
   ns.clear();
@@ -178,7 +182,7 @@ TEST_P(Trees, ASubtreeThatGrowsWhileItIsErasedGoesWhole) {
       },
       [&] {
         reclaim();
-        EXPECT_EQ(keys_of(*store, "*:obj:*").size(), 1U);
+        EXPECT_EQ(records(), records_of_a_root);
         EXPECT_TRUE(is_consistent());
       });
 }
@@ -210,12 +214,12 @@ TEST_P(Trees, AReaderSeesTheOldValueOrTheNewDuringOverwrites) {
 
 TEST_P(Trees, ABadLastItemLeavesTheOldValue) {
   ns.set("doc", rows(1));
+  const Array bad{rows(2), domain.ensure_namespace("far").get_or_create("foreign", Array{})};
   const Names before = all_keys();
-  const Array bad{rows(2), Value::gone()};
-  EXPECT_ERROR(ns.set("doc", bad), Error);
-  EXPECT_ERROR(ns.list("doc").extend(bad), Error);
-  EXPECT_ERROR(ns.list("doc").dict(0).merge({{"id", 5}, {"z", bad}}), Error);
-  EXPECT_ERROR(ns.update("doc", [&](const auto&) { return bad; }), Error);
+  EXPECT_ERROR(ns.set("doc", bad), InvalidArgument);
+  EXPECT_ERROR(ns.list("doc").extend(bad), InvalidArgument);
+  EXPECT_ERROR(ns.list("doc").dict(0).merge({{"id", 5}, {"z", bad}}), InvalidArgument);
+  EXPECT_ERROR(ns.update("doc", [&](const auto&) { return bad; }), InvalidArgument);
   EXPECT_EQ(ns.list("doc").snapshot(), rows(1));
   EXPECT_EQ(all_keys(), before);
 }
@@ -234,7 +238,7 @@ TEST_P(Trees, NestingStopsAt512Levels) {
   EXPECT_TRUE(is_consistent());
   ns.list("deep").erase(0);
   EXPECT_FALSE(innermost.exists());
-  EXPECT_EQ(keys_of(*store, "*:obj:*").size(), 1U);
+  EXPECT_EQ(records(), records_of_a_root);
 }
 
 TEST_P(Trees, OversizedWritesAreRefusedWhole) {
