@@ -1,9 +1,11 @@
 #pragma once
 
+#include <sys/types.h>
 #include <tenure/store.h>
 
 #include <atomic>
 #include <condition_variable>
+#include <memory>
 #include <mutex>
 #include <thread>
 
@@ -18,6 +20,9 @@ class Sweeper {
   // Both references must outlive the Sweeper.
   Sweeper(const StoreSettings& settings, Keyspace& keyspace, std::function<ExpiryStep()> step)
       : settings_(settings), keyspace_(keyspace), step_(std::move(step)) {}
+  Sweeper(const Sweeper&) = delete;
+  Sweeper& operator=(const Sweeper&) = delete;
+  ~Sweeper();
 
   // Sees that a step is taken once this time has come. Thread-safe.
   void expect(int64_t deadline) {
@@ -25,6 +30,14 @@ class Sweeper {
   }
 
  private:
+  // A forked child has a copy of this without the thread, and would hang if it used or freed it.
+  struct Worker {
+    std::mutex mutex;
+    std::condition_variable_any changed;
+    std::jthread thread;
+  };
+
+  bool is_inherited() const;
   void bring_forward(int64_t deadline);
   void run(const std::stop_token& stop);
   void wait_until_due(const std::stop_token& stop);
@@ -32,11 +45,9 @@ class Sweeper {
   const StoreSettings& settings_;
   Keyspace& keyspace_;
   std::function<ExpiryStep()> step_;
-  std::atomic<int64_t> due_at_ = never;  // Changed under mutex_.
-  std::mutex mutex_;
-  std::condition_variable_any changed_;
-  bool started_ = false;  // Guarded by mutex_.
-  std::jthread thread_;
+  std::atomic<int64_t> due_at_ = never;  // Changed under the worker's mutex.
+  std::atomic<pid_t> started_by_ = 0;    // Likewise. Zero until the thread starts.
+  std::unique_ptr<Worker> worker_ = std::make_unique<Worker>();
 };
 
 // Runs `work` and gives what it throws to the background error callback.

@@ -1,6 +1,9 @@
 #include <gtest/gtest.h>
 
+#include <thread>
+
 #include "embedded/open.h"
+#include "support/process.h"
 
 namespace tenure::test {
 namespace {
@@ -42,6 +45,19 @@ TEST(Opening, ASharedStoreHasOneClockAndOneWayOfExpiry) {
   const auto active = open_memory("active");
   EXPECT_THROW(open_memory("active", {.clock = clock}), InvalidArgument);
   EXPECT_THROW(open_memory("active", {.active_expiry = false}), InvalidArgument);
+}
+
+TEST(Opening, AForkedChildCanCloseAStoreWhoseExpiryThreadItLacks) {
+  using namespace std::chrono_literals;
+  auto store = open_memory("");
+  store->set("key", "v", 1h);
+  std::this_thread::sleep_for(50ms);  // The hang to rule out needs the thread to be asleep.
+  Process child([&] {
+    store.reset();
+    return 0;
+  });
+  ASSERT_TRUE(eventually([&] { return !child.running(); }));
+  EXPECT_EQ(child.wait().status, 0);
 }
 
 }  // namespace
