@@ -10,7 +10,7 @@ tenure_command = executable(
     'cli/value_commands.cpp',
   ),
   cpp_args: '-DTENURE_VERSION="@0@"'.format(meson.project_version()),
-  dependencies: [tenure_dep, dependency('CLI11', include_type: 'system')],
+  dependencies: [tenure_dep, abseil, dependency('CLI11', include_type: 'system')],
   install: true,
   install_rpath: get_option('prefix') / get_option('libdir'),
 )

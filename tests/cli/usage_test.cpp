@@ -70,6 +70,15 @@ TEST_F(Usage, AFileAsWindowsSavesItReadsTheSame) {
   EXPECT_EQ(output({"get", "a/b"}), "{\"é\":1}\n");
 }
 
+TEST_F(Usage, EveryCommandReadsAUrlAsTheLibraryDoes) {
+  url = " RocksDB:./data\r\n";
+  expect_failure({"del", "a/b"}, 1);
+  EXPECT_TRUE(is_empty(directory.path()));
+  output({"set", "a/b", "1"});
+  EXPECT_EQ(output({"get", "a/b"}), "1\n");
+  EXPECT_EQ(output({"--url", "rocksdb:./data ", "get", "a/b"}), "1\n");
+}
+
 TEST_F(Usage, AStoreThatCannotBeReachedIsStatus3) {
   url = "redis+unix:" + (directory / "nobody.sock").string();
   expect_failure({"get", "a/b"}, 3, "nobody.sock");

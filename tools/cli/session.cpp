@@ -1,5 +1,7 @@
 #include "session.h"
 
+#include <absl/strings/ascii.h>
+
 #include <cstdlib>
 #include <filesystem>
 
@@ -8,10 +10,13 @@
 namespace tenure::cli {
 namespace {
 
+// Store::open ignores the space around a URL, so none may be left inside when an option is added.
+std::string trimmed(const std::string& url) { return std::string(absl::StripAsciiWhitespace(url)); }
+
 std::string store_url(const Arguments& arguments) {
-  if (arguments.has("--url")) return arguments["--url"];
+  if (arguments.has("--url")) return trimmed(arguments["--url"]);
   const char* url = std::getenv("TENURE_URL");
-  return url != nullptr && *url != '\0' ? url : "rocksdb:./tenure-data";
+  return url != nullptr && *url != '\0' ? trimmed(url) : "rocksdb:./tenure-data";
 }
 
 // The URL with read_only=true, in place of its own word on that.
@@ -25,7 +30,7 @@ std::string read_only(std::string url) {
 
 bool may_create_directory(std::string_view url) {
   constexpr std::string_view scheme = "rocksdb:";
-  if (!url.starts_with(scheme)) return false;
+  if (absl::AsciiStrToLower(std::string(url.substr(0, scheme.size()))) != scheme) return false;
   url.remove_prefix(scheme.size());
   std::error_code ignored;
   return !std::filesystem::is_directory(url.substr(0, url.find('?')), ignored);
