@@ -16,7 +16,10 @@ namespace tenure::embedded {
 class Element {
  public:
   struct Deleter {
-    void operator()(Element* element) const { free_node(element); }
+    void operator()(Element* element) const {
+      if (element == nullptr) return;
+      free_node(element, sizeof(Element) + element->name_size_ + element->value_size_);
+    }
   };
   using Owner = std::unique_ptr<Element, Deleter>;
 

@@ -48,7 +48,9 @@ class Entry : public Timer {
   }
 
   // Leaves the Box alone.
-  static void destroy(Entry* entry) { free_node(entry); }
+  static void destroy(Entry* entry) {
+    free_node(entry, allocation(entry->key_size_, entry->size_));
+  }
 
   std::string_view name() const { return {tail(), key_size_}; }
   uint32_t table_hash() const { return hash_; }
@@ -80,9 +82,8 @@ class Entry : public Timer {
     return value.box != nullptr ? sizeof(void*) : value.bytes.size();
   }
 
-  // Rounded up to what malloc would give anyway: 8 short of a multiple of 16.
   static size_t allocation(size_t key, size_t payload) {
-    return ((sizeof(Entry) + key + payload + 7) & ~size_t{15}) + 8;
+    return node_capacity(sizeof(Entry) + key + payload);
   }
 
   char* tail() { return reinterpret_cast<char*>(this + 1); }

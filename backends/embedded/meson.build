@@ -19,6 +19,7 @@ embedded_part = static_library(
     'node_memory.cpp',
     'open.cpp',
     'rows.cpp',
+    'slab_source.cpp',
     'sweeper.cpp',
     'timer_wheel.cpp',
     'transaction.cpp',

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "embedded/name.h"
+#include "embedded/node_memory.h"
 
 namespace tenure::embedded {
 
@@ -132,7 +133,7 @@ class NameTable {
       return cell.node->name() == name.text;
     }
   };
-  using Nodes = absl::flat_hash_set<Cell, Hash, Equal>;
+  using Nodes = absl::flat_hash_set<Cell, Hash, Equal, NodeAllocator<Cell>>;
   struct Segment {
     Nodes nodes;
     unsigned depth = 0;  // How many first bits its hashes share.
