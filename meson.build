@@ -18,6 +18,11 @@ if cxx.get_id() == 'clang' and cxx.version().version_compare('<20')
   add_project_arguments('-DTENURE_ACCEPT_FLAT_BRACES', language: 'cpp')
 endif
 
+if cxx.get_id() == 'gcc' and cxx.version().version_compare('<13')
+  # When optimising, it sees overlapping copies in "text" + std::string that are not there.
+  add_project_arguments('-Wno-restrict', language: 'cpp')
+endif
+
 threads = dependency('threads')
 abseil = []
 foreach part : ['strings', 'str_format', 'time', 'flat_hash_map', 'flat_hash_set', 'inlined_vector']

@@ -13,6 +13,7 @@ engine_part = static_library(
     'graph/plan.cpp',
     'graph/reader.cpp',
     'graph/settlement.cpp',
+    'graph/settlement_rules.cpp',
     'graph/settlement_writes.cpp',
     'graph/snapshot.cpp',
     'graph/transact.cpp',

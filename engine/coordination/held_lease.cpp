@@ -46,7 +46,8 @@ bool move_deadline(const Space& space, const Policy& policy, Deadline deadline) 
 
 HeldLease::HeldLease(std::shared_ptr<Space> space, Millis lifetime)
     : space_(std::move(space)),
-      policy_(PolicyAccess::make(Policy::Kind::leased, static_cast<int64_t>(random_bits() >> 1))) {
+      policy_(PolicyAccess::make(Policy::Kind::leased,
+                                 static_cast<int64_t>((random_bits() >> 1) | 1))) {
   const std::string name = lease_name(policy_);
   const SteadyTime asked_at = SteadyClock::now();
   transact(*space_, name, [&](Transaction& txn) {
@@ -73,9 +74,10 @@ bool HeldLease::lost() const {
 }
 
 void HeldLease::revoke() {
-  if (!ticket_ || !ticket_->is_ours()) return;
+  if (revoked_ || (ticket_ && !ticket_->is_ours())) return;
   ticket_.reset();
   move_deadline(*space_, policy_, Deadline::passed());
+  revoked_ = true;
 }
 
 }  // namespace engine

@@ -27,6 +27,7 @@ class HeldLease {
   std::shared_ptr<Space> space_;
   Policy policy_;
   std::optional<Renewer::Ticket> ticket_;
+  bool revoked_ = false;
 };
 
 }  // namespace tenure::engine

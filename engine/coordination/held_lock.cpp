@@ -80,7 +80,7 @@ bool HeldLock::lost() const {
 }
 
 bool HeldLock::release() {
-  if (!ticket_ || !ticket_->is_ours()) return false;
+  if (released_ || (ticket_ && !ticket_->is_ours())) return false;
   ticket_.reset();
   {
     Holders& all = holders();
@@ -102,7 +102,8 @@ bool HeldLock::release() {
       last_handover = {std::hash<std::string_view>()(grant_.key), SteadyClock::now()};
     }
     const Replies replies = space_->store().run(batch);
-    if (replies.failed_guard() != 1) return !replies.refused();
+    released_ = replies.failed_guard() != 1;
+    if (released_) return !replies.refused();
     waiters = replies.found().text();
   }
 }

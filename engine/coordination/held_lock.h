@@ -48,6 +48,7 @@ class HeldLock {
   std::shared_ptr<Space> space_;
   Grant grant_;
   std::optional<Renewer::Ticket> ticket_;
+  bool released_ = false;  // The store has answered a release, so there is no need to try again.
 };
 
 // Throws LockTimeout.

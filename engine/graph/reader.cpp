@@ -51,7 +51,10 @@ void Reader::take_record(Record& record, const Reply& fields, const Reply& deadl
   record.fetch = fetches_;
   batch_.guard(exists ? expect::equals(record.head_text) : expect::absent(), Op::hget,
                Borrowed{record.key}, Borrowed{field::head});
-  if (record.is(Head::Kind::root) || record.is(Head::Kind::lease)) trees_.push_back(&record);
+  if (record.is(Head::Kind::root) || record.is(Head::Kind::scalar) ||
+      record.is(Head::Kind::lease)) {
+    trees_.push_back(&record);
+  }
 }
 
 void Reader::want_elements(Record& record, Type type) {
@@ -240,7 +243,13 @@ bool Reader::nests(const Node& node) {
 
 int64_t Reader::stored_deadline(const Node& root) {
   if (root.record->head.policy == Policy::permanent()) return -1;
-  rely_on(*root.record, Record::Part::deadline);
+  if (root.record->head.policy.kind() == Policy::Kind::leased) {
+    // Renewals keep moving it, so a slow operation could never commit with the one that it first
+    // saw.
+    root.record->deadline = fact(Op::pexpiretime, root.record->key).integer();
+  } else {
+    rely_on(*root.record, Record::Part::deadline);
+  }
   if (root.record->deadline < 0) {
     throw Corruption(cat(space_.describe(root.was.name), ": its record has lost its deadline"));
   }

@@ -95,7 +95,7 @@ class Reader {
   // Whether all that was read is true at one instant. It may take a round trip.
   bool is_consistent();
 
-  // The roots and leases that were read.
+  // The roots, scalars and leases that were read.
   const std::vector<Record*>& trees() const { return trees_; }
   size_t records_read() const { return records_.size(); }
 
@@ -136,6 +136,17 @@ class Reader {
   bool consistent_ = true;  // Every guard held, or was read, in the last fetch.
   std::vector<std::pair<size_t, size_t>> size_limits_;  // A guard's index, and its limit.
 };
+
+// Runs `work`, and returns false if it met stored data that it could not read.
+template <class Work>
+bool survives_damage(const Work& work) {
+  try {
+    work();
+    return true;
+  } catch (const Corruption&) {
+    return false;
+  }
+}
 
 // The ids that these slots point to, added to `ids`.
 void collect_targets(std::span<const Reply> slots, std::vector<std::string_view>& ids);

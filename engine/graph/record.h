@@ -68,7 +68,8 @@ struct Node {
   bool dead = false;
   bool new_lifetime = false;  // A root whose head and due entry must be written.
   bool must_track = false;
-  bool listed = false;  // Among the roots that the transaction has to write.
+  bool needs_own_deadline = false;  // Its elements have to be given the deadline that it has.
+  bool listed = false;              // Among the roots that the transaction has to write.
 
   bool is_container() const { return !id.empty(); }
   bool is_root() const { return now.root == this; }

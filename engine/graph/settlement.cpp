@@ -3,8 +3,6 @@
 #include "layout/limits.h"
 #include "layout/names.h"
 
-#include <absl/strings/str_join.h>
-
 #include <algorithm>
 #include <limits>
 #include <tuple>
@@ -64,33 +62,38 @@ void Settlement::run() {
   if (txn_.promoted_ != nullptr) seeds.push_back(txn_.promoted_);
   displace(std::move(seeds));
   place_all();
-  refuse_broken_rules();
+  refuse_erasing_referenced();
+  refuse_exposures();
   write_all();
 }
 
-std::vector<Node*> Settlement::find_held_members_of_erased() {
+std::vector<Node*> Settlement::load_shared(std::span<Node* const> roots) {
   std::vector<const Reply*> shared_sets;
-  for (const Node* root : txn_.erased_) {
+  for (const Node* root : roots) {
     txn_.rely_on(*root->record, Record::Part::tracked);
     if (root->record->tracked.empty()) continue;
     // The size is guard enough: a member leaves the set only as its head changes.
     txn_.want_fact(Op::scard, keys_.shared(root->id));
     shared_sets.push_back(&txn_.want_reply(Op::smembers, keys_.shared(root->id)));
-    txn_.want_referrers(*root->record);
+    if (root->dead) txn_.want_referrers(*root->record);
   }
   txn_.fetch();
   std::vector<std::string_view> ids;
   for (const Reply* shared : shared_sets) {
     for (const Reply& id : shared->items()) ids.push_back(id.text());
   }
-  for (const Node* target : txn_.relinked_) ids.push_back(target->id);
   txn_.load_nodes(ids);
-
   std::vector<Node*> members;
   for (const std::string_view id : ids) {
-    Node* member = txn_.node(id);
-    if (member != nullptr && !member->was_root() && member->is_dead()) members.push_back(member);
+    if (Node* member = txn_.node(id)) members.push_back(member);
   }
+  return members;
+}
+
+std::vector<Node*> Settlement::find_held_members_of_erased() {
+  std::vector<Node*> members = load_shared(txn_.erased_);
+  std::ranges::copy(txn_.relinked_, std::back_inserter(members));
+  std::erase_if(members, [](const Node* node) { return node->was_root() || !node->is_dead(); });
   load_holders(members);
   std::erase_if(members, [&](const Node* member) {
     return std::ranges::none_of(holders_of(txn_, *member), survives);
@@ -213,7 +216,7 @@ void Settlement::place(Node& node, const Displaced& displaced) {
     const Node* owner = choose_owner(node, containers);
     node.now = {node.id, owner->now.root, owner->id, owner->now.depth + 1};
     // Letting go is never refused, so only a write that stores a reference can be too deep.
-    if (node.now.depth > std::max(max_depth, node.was.depth) && txn_.adds_links_) {
+    if (node.now.depth > std::max(max_depth, node.was.depth) && !txn_.destinations_.empty()) {
       throw_too_deep(txn_.space().describe(txn_.subject()));
     }
   } else if (std::ranges::any_of(displaced.holders, is_alias)) {
@@ -228,9 +231,8 @@ Node* Settlement::choose_owner(const Node& node, const std::vector<Node*>& conta
   for (Node* container : containers) {
     if (container->id == node.was.owner) return container;
   }
-  // What replaces a tree under its name counts as the same tree.
   const auto is_same_tree = [&](const Node* container) {
-    return container->now.root->now.name == node.was.root->was.name;
+    return container->now.root == node.was.root;
   };
   const Node* first_tree = containers.front()->now.root;
   const bool deadlines_decide =
@@ -249,35 +251,6 @@ int64_t Settlement::deadline_of(const Node& root) {
   if (root.new_deadline->kind == Deadline::Kind::at) return root.new_deadline->millis;
   if (!now_) now_ = txn_.space().store().now().time_since_epoch().count();
   return *now_ + root.new_deadline->millis;
-}
-
-void Settlement::refuse_broken_rules() {
-  const Space& space = txn_.space();
-  for (const Node* root : txn_.erased_) {
-    const bool may_be_held = !root->record->tracked.empty() || !root->gained.empty();
-    if (txn_.allow_erasing_referenced_ || !may_be_held) continue;
-    std::vector<std::string> names = referrer_names(txn_, *root);
-    if (!names.empty()) throw_referenced(space, root->was.name, std::move(names));
-  }
-  for (const auto& [holder, target] : txn_.firm_links_) {
-    const Node& tree = *target->now.root;
-    if (!is_anonymous(target->now.name) || &tree == holder->now.root) continue;
-    if (tree.policy == Policy::permanent()) continue;
-    throw LifecycleError(cat(space.describe(holder->now.root->now.name),
-                             " would lose an element when ", space.describe(tree.now.name),
-                             ", which owns it, expires. Store a snapshot() of the element, or "
-                             "accept that with tenure::ref(handle)"));
-  }
-}
-
-void throw_referenced(const Space& space, std::string_view name,
-                      std::vector<std::string> referrers) {
-  constexpr size_t most_named = 5;
-  const size_t named = std::min(referrers.size(), most_named);
-  std::string message = cat(space.describe(name), " is still referred to by ",
-                            absl::StrJoin(referrers.begin(), referrers.begin() + named, ", "));
-  if (named < referrers.size()) message += cat(" and ", referrers.size() - named, " more");
-  throw ObjectReferenced(message, std::move(referrers));
 }
 
 }  // namespace tenure::engine

@@ -59,13 +59,18 @@ class Settlement {
   void count_released_slots();
   std::vector<Node*> find_released();
   std::vector<Node*> find_held_members_of_erased();
+  std::vector<Node*> load_shared(std::span<Node* const> roots);
   void load_holders(std::span<Node* const> nodes);
   void displace(std::vector<Node*> level);
   void place_all();
   void place(Node& node, const Displaced& displaced);
   Node* choose_owner(const Node& node, const std::vector<Node*>& containers);
   int64_t deadline_of(const Node& root);
-  void refuse_broken_rules();
+
+  // In settlement_rules.cpp.
+  void refuse_erasing_referenced();
+  void refuse_exposures();
+  void refuse_if_newly_exposed(Node& holder, const Node& target);
 
   // In settlement_writes.cpp.
   void write_all();

@@ -54,7 +54,9 @@ class Contention {
     if (space_.store().settings().read_only) return false;
     std::vector<Hold::Tree> trees;
     for (const Record* tree : lost.trees()) {
-      if (!lost.waits_for(*tree, holding_)) continue;
+      const Transaction::Holding kind =
+          tree->is(Head::Kind::lease) ? Transaction::Holding::leases : Transaction::Holding::trees;
+      if (kind != holding_) continue;
       trees.push_back({std::string(tree->key), std::string(tree->head_text)});
     }
     if (trees.empty()) return false;

@@ -4,8 +4,6 @@
 #include "layout/slot.h"
 #include "runtime/random.h"
 
-#include <absl/container/flat_hash_set.h>
-
 #include <algorithm>
 #include <limits>
 
@@ -38,7 +36,8 @@ void Transaction::changed(Node& node) {
     extend(root, Deadline::starting(root.policy));
   } else if (node.is_root() && node.is_container() && has_fixed_deadline(root.policy)) {
     // The key of the elements comes back without a deadline after it was empty.
-    extend(root, Deadline::at(stored_deadline(root)));
+    root.needs_own_deadline = true;
+    list(root);
   }
 }
 
@@ -49,7 +48,7 @@ void Transaction::gain(Node& target, std::string_view referrer, int64_t slots) {
 
 void Transaction::link(Node& holder, Node& target, std::string_view slot) {
   gain(target, holder.id, 1);
-  adds_links_ = true;
+  destinations_.insert(holder.now.root);
   if (!is_loose(slot)) firm_links_.emplace_back(&holder, &target);
 }
 
@@ -151,6 +150,10 @@ void Transaction::untie(const Node& root) {
 }
 
 void Transaction::set_lifetime(Node& root, const Policy& policy) {
+  const bool was_permanent = root.record != nullptr && root.policy == Policy::permanent();
+  if (was_permanent && root.is_container() && policy != Policy::permanent()) {
+    starting_to_expire_.push_back(&root);
+  }
   if (policy.kind() != Policy::Kind::leased) {
     set_lifetime(root, policy, Deadline::starting(policy));
     return;
@@ -203,6 +206,9 @@ void Transaction::promote(Node& target, std::string_view name) {
   name = keep(name);
   const std::string_view old_name = target.was.name;
   rely_on(*target.record, Record::Part::rev);
+  if (referrers(target).empty()) {
+    throw Corruption(cat(space().describe(old_name), ": its list of referrers is missing"));
+  }
   const bool has_elements = fact(Op::exists, keys().elements(old_name)).integer() != 0;
   write(Op::unlink, keys().elements(name));
   write(Op::rename, keys().record(old_name), keys().record(name));
@@ -221,6 +227,9 @@ void Transaction::promote(Node& target, std::string_view name) {
 void Transaction::write_root(Node& root) {
   const std::string key = keys().record(root.now.name);
   const bool is_new = root.record == nullptr;
+  if (root.needs_own_deadline && !root.new_deadline) {
+    root.new_deadline = Deadline::at(stored_deadline(root));
+  }
   if (root.new_lifetime) {
     write(Op::hset, key, field::head,
           root.is_container() ? root_head(root.id, root.policy) : scalar_head(root.policy));
@@ -249,13 +258,10 @@ void Transaction::write_root(Node& root) {
                                    root.is_container() ? keys().elements(root.now.name) : "");
 }
 
-bool Transaction::waits_for(const Record& tree, Holding holding) const {
-  return holding == Holding::trees_and_leases ||
-         (holding == Holding::leases && tree.is(Head::Kind::lease));
-}
-
 void Transaction::prepare(Holding holding, std::string_view own_hold) {
-  if (!relinked_.empty() || !erased_.empty()) Settlement(*this).run();
+  if (!relinked_.empty() || !erased_.empty() || !starting_to_expire_.empty()) {
+    Settlement(*this).run();
+  }
   for (Node* root : roots_) {
     if (root->is_root() && !root->dead) write_root(*root);
   }
@@ -263,8 +269,8 @@ void Transaction::prepare(Holding holding, std::string_view own_hold) {
     if (!is_consistent()) throw Conflict{};
     return;
   }
+  if (holding != Holding::trees) return;
   for (const Record* tree : trees()) {
-    if (!waits_for(*tree, holding)) continue;
     if (!tree->hold.empty() && tree->hold != own_hold) throw Blocked{std::string(tree->key)};
     batch().guard(expect::equals_or_absent(own_hold), Op::hget, Borrowed{tree->key}, field::hold);
   }

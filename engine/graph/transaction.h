@@ -8,6 +8,7 @@
 
 #include "graph/reader.h"
 
+#include <absl/container/flat_hash_set.h>
 #include <absl/functional/function_ref.h>
 
 #include <vector>
@@ -24,8 +25,9 @@ void stamp_change(Batch& batch, std::string_view record, Type type);
 
 class Transaction : public Reader {
  public:
-  // Whose holds it waits for, and takes when it keeps losing.
-  enum class Holding : uint8_t { trees_and_leases, leases, nothing };
+  // What it holds when it keeps losing. Only a lease's renewal holds the lease, so that nothing can
+  // keep a renewal waiting; the others wait for holds on trees and leases alike.
+  enum class Holding : uint8_t { trees, leases, nothing };
 
   using Reader::Reader;
 
@@ -87,8 +89,6 @@ class Transaction : public Reader {
   void prepare(Holding holding, std::string_view own_hold);
   void send();
 
-  bool waits_for(const Record& tree, Holding holding) const;
-
  private:
   friend class Settlement;
 
@@ -106,7 +106,8 @@ class Transaction : public Reader {
   std::vector<std::pair<Node*, Node*>> firm_links_;  // Holder and target.
   Node* promoted_ = nullptr;
   size_t* removed_keys_ = nullptr;
-  bool adds_links_ = false;
+  absl::flat_hash_set<const Node*> destinations_;  // The roots of the trees that gain a link.
+  std::vector<Node*> starting_to_expire_;
   bool allow_erasing_referenced_ = false;
   std::vector<std::pair<size_t, size_t*>> counted_;
 };
@@ -115,6 +116,6 @@ class Transaction : public Reader {
 // may run more than once, and only its last run counts. Throws Unavailable if that never ends.
 void transact(const Space& space, std::string_view subject,
               absl::FunctionRef<void(Transaction&)> body,
-              Transaction::Holding holding = Transaction::Holding::trees_and_leases);
+              Transaction::Holding holding = Transaction::Holding::trees);
 
 }  // namespace tenure::engine

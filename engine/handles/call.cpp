@@ -25,8 +25,7 @@ Call::Call(Handle& handle, std::optional<Type> type, Effect effect, Build build)
       batch.guard(expect::equals(cat(self.deadline)), Op::pexpiretime, Borrowed{self.self.key});
     }
     const size_t identity_guards = batch.view().guards.size();
-    const bool can_be_held = writes && self.is_container();
-    if (can_be_held) {
+    if (writes) {
       batch.guard(expect::absent(), Op::hget, Borrowed{self.tree().key}, Borrowed{field::hold});
     }
     build(batch, self);
@@ -42,7 +41,7 @@ Call::Call(Handle& handle, std::optional<Type> type, Effect effect, Build build)
     const size_t failed = *replies_.failed_guard();
     if (failed < identity_guards) {
       look();
-    } else if (can_be_held && failed == identity_guards) {
+    } else if (writes && failed == identity_guards) {
       wait_out_hold(space, self.tree().key);
     } else if (found().kind() == Reply::Kind::error) {
       throw_failure(found(), space.describe(handle.name()));

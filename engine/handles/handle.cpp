@@ -67,7 +67,8 @@ std::shared_ptr<const Binding> Handle::look() {
   transact(std::nullopt, [&](Transaction& txn, Node& node) {
     const Record* alias = follows_name() ? as_alias(txn.record(name_)) : nullptr;
     binding = std::make_shared<const Binding>(Binding::of(space_->keys(), node, alias));
-    if (binding->needs_deadline()) txn.stored_deadline(node);
+    // Throws, for a record that has lost its deadline.
+    if (binding->needs_deadline() && binding->deadline < 0) txn.stored_deadline(node);
   });
   return binding;
 }

@@ -22,18 +22,23 @@ using engine::Transaction;
 
 namespace {
 
-// `value` with a snapshot in place of each live container in it.
-Value all_plain(Transaction& txn, const Value& value) {
-  if (value.is_live()) return engine::snapshot_of(txn, engine::resolve_live(txn, *value.live()));
-  if (value.type() == Type::list) {
-    Array array;
-    for (const Value& element : value.as<Array>()) array.push_back(all_plain(txn, element));
-    return array;
+// Whether `stored`, a snapshot, has the contents of `wanted`, which may have live containers in it.
+// It looks no further than `stored` goes, however many elements `wanted` stands for.
+bool has_contents(Transaction& txn, const Value& stored, const Value& wanted) {
+  if (stored.type() != wanted.type()) return false;
+  if (wanted.is_live()) {
+    return stored == engine::snapshot_of(txn, engine::resolve_live(txn, *wanted.live()));
   }
-  if (value.type() != Type::dict) return value;
-  std::vector<std::pair<Value, Value>> items;
-  for (const auto& [key, item] : value.as<Map>()) items.emplace_back(key, all_plain(txn, item));
-  return Map(std::move(items));
+  if (wanted.type() == Type::list) {
+    return std::ranges::equal(
+        stored.as<Array>(), wanted.as<Array>(),
+        [&](const Value& left, const Value& right) { return has_contents(txn, left, right); });
+  }
+  if (wanted.type() != Type::dict) return stored == wanted;
+  return std::ranges::equal(
+      stored.as<Map>(), wanted.as<Map>(), [&](const auto& left, const auto& right) {
+        return left.first == right.first && has_contents(txn, left.second, right.second);
+      });
 }
 
 // The indexes of the elements that match a value that is not a scalar.
@@ -52,11 +57,10 @@ std::vector<size_t> find_nested(Transaction& txn, Node& list, const Value& wante
   }
   if (wanted.is_live()) return indexes;
 
-  const Value plain = all_plain(txn, wanted);
   const std::vector<Value> contents = engine::snapshot_slots(txn, list, candidates);
   std::vector<size_t> matches;
   for (size_t i = 0; i < contents.size(); ++i) {
-    if (contents[i] == plain) matches.push_back(indexes[i]);
+    if (has_contents(txn, contents[i], wanted)) matches.push_back(indexes[i]);
   }
   return matches;
 }

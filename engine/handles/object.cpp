@@ -3,6 +3,7 @@
 #include "graph/snapshot.h"
 #include "handles/elements.h"
 #include "layout/elements.h"
+#include "layout/names.h"
 #include "values/element.h"
 
 #include <tenure/dict.h>
@@ -102,7 +103,12 @@ std::vector<std::string> Object::referrers() const {
   return names;
 }
 
-bool Object::has_referrers() const { return !referrers().empty(); }
+bool Object::has_referrers() const {
+  // An anonymous object lives only while it is held, and an alias is itself a referrer.
+  const Call call = verify(*handle_);
+  const Binding& self = call.binding();
+  return engine::is_anonymous(self.name) || !self.alias.key.empty() || !referrers().empty();
+}
 
 Policy Object::policy() const { return verify(*handle_).binding().policy; }
 

@@ -57,10 +57,11 @@ std::optional<Policy> decode_policy(std::string_view text) {
   if (text == policy_words[0]) return Policy::permanent();
   const auto* word = std::find(policy_words.begin() + 1, policy_words.end(), take_until(text, ':'));
   const std::optional<int64_t> number = to_integer(text);
-  if (word == policy_words.end() || !number) return std::nullopt;
+  // Guards compare the text, so only the one spelling of a number will do.
+  if (word == policy_words.end() || number < 1 || text.starts_with('0')) return std::nullopt;
   const auto kind = static_cast<Policy::Kind>(word - policy_words.begin());
   const bool is_duration = kind == Policy::Kind::ttl || kind == Policy::Kind::sliding;
-  if (is_duration && (*number < 1 || *number > Lifetime::longest.count())) return std::nullopt;
+  if (is_duration && *number > Lifetime::longest.count()) return std::nullopt;
   return PolicyAccess::make(kind, *number);
 }
 

@@ -55,23 +55,26 @@ bool erase_all_names(const Space& space, std::string_view mark) {
           mark.empty() || txn.fact(Op::hget, txn.keys().settings(), field::policy).text() == mark;
       if (!is_marked) return;
       txn.load_named(std::vector<std::string_view>(names.begin(), names.end()));
-      for (const std::string& name : names) {
-        if (txn.want(name).is(Head::Kind::damaged)) {
-          txn.write(Op::unlink, txn.keys().record(name));
-        } else {
-          txn.erase_name(name);
-        }
-      }
+      for (const std::string& name : names) txn.erase_name(name);
       txn.allow_erasing_referenced();
       txn.mark_as_freeing_memory();
     });
+  };
+  // What cannot be read only loses its record, and GC or the namespace's deletion does the rest.
+  const auto erase_despite_damage = [&](std::span<const std::string> names) {
+    if (survives_damage([&] { erase(names); })) return;
+    for (const std::string& name : names) {
+      if (survives_damage([&] { erase({&name, 1}); }) || !is_marked) continue;
+      space.store().erase(space.keys().record(name));
+    }
   };
   // Few enough that a group seldom meets a writer.
   constexpr size_t names_per_batch = 64;
   NameScan scan(space);
   for (std::vector<std::string> names; scan.next(names);) {
     for (size_t start = 0; start < names.size(); start += names_per_batch) {
-      erase(std::span(names).subspan(start, std::min(names_per_batch, names.size() - start)));
+      erase_despite_damage(
+          std::span(names).subspan(start, std::min(names_per_batch, names.size() - start)));
       if (!is_marked) return false;
     }
   }

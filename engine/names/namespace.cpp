@@ -152,7 +152,17 @@ Value Namespace::get_or_create(std::string_view name, const Value& initial,
   engine::check_object_name(name);
   while (true) {
     if (std::optional<Value> value = find(name)) return std::move(*value);
-    if (set_if_absent(name, initial, policy) && initial.is_scalar()) return initial;
+    if (!set_if_absent(name, initial, policy)) continue;
+    if (initial.is_scalar()) return initial;
+    if (std::optional<Value> value = find(name)) return std::move(*value);
+    // It has gone again already. The handle's first call finds that out.
+    engine::Binding unknown{.type = initial.type(),
+                            .name = std::string(name),
+                            .elements_key = space_->keys().elements(name),
+                            .self = {space_->keys().record(name), "none"}};
+    return engine::live_value(std::make_shared<engine::Handle>(
+                                  space_, name, engine::Handle::Follows::name, std::move(unknown)),
+                              initial.type());
   }
 }
 

@@ -92,7 +92,8 @@ Slot last_slot(const Route& route) {
 // A container on the way may be replaced between two steps. The place is then looked for again.
 template <class Action>
 auto along(const Route& route, const Action& action) {
-  constexpr int most_tries = 1000;
+  // A value that is being stored can be gone too, and no further try helps then.
+  constexpr int most_tries = 50;
   for (int tries = 1;; ++tries) {
     try {
       return action();

@@ -1,5 +1,6 @@
 #include "names/scalars.h"
 
+#include "graph/hold.h"
 #include "layout/deadline.h"
 #include "layout/head.h"
 #include "names/assignment.h"
@@ -29,21 +30,25 @@ bool try_write(const Space& space, std::string_view name, const std::optional<Po
     Batch batch;
     batch.guard(found ? expect::equals(head) : expect::equals_or_absent(head), Op::hget,
                 Borrowed{key}, Borrowed{field::head});
+    const size_t is_free =
+        batch.guard(expect::absent(), Op::hget, Borrowed{key}, Borrowed{field::hold});
     if (!found && creates == Creates::yes) space.guard_default(batch, default_policy);
     build(batch, key, current);
     space.write(batch, replies, name);
     if (!replies.refused()) return true;
 
     const Reply& answer = replies.found();
-    if (replies.failed_guard() != 0) {
+    if (replies.failed_guard() == is_free) {
+      wait_out_hold(space, key);
+    } else if (replies.failed_guard() != 0) {
       space.learn_default(answer);
+    } else if (answer.kind() == Reply::Kind::error) {
+      throw_failure(answer, space.describe(name));
     } else if (answer.is_nil()) {
       found.reset();
     } else {
       const Head actual = Head::parse(answer.text());
       if (actual.kind != Head::Kind::scalar || is_leased(actual.policy)) return false;
-      // A head that only reads as this one, say after an edit by hand, would never match.
-      if (scalar_head(actual.policy) != answer.text()) return false;
       found = actual.policy;
     }
   }

@@ -1,3 +1,5 @@
+// What cannot be read is not known to be garbage, and is left for check() to name.
+//
 // Each page is read once without guards, to find suspects. Only those are looked at again and
 // removed in a transaction, so the scan does not compete with writers for what is alive.
 
@@ -43,8 +45,8 @@ class Collector {
   void collect_page(std::span<const std::string> keys) {
     std::vector<std::string> suspects;
     std::vector<std::string> lists;
-    skipping_damage([&] { find_suspects(keys, suspects, lists); });
-    if (!suspects.empty()) remove(suspects);
+    survives_damage([&] { find_suspects(keys, suspects, lists); });
+    if (!suspects.empty()) survives_damage([&] { remove(suspects); });
     for (const std::string& key : lists) prune(*StoredKey::parse(key));
   }
 
@@ -55,7 +57,7 @@ class Collector {
     const std::vector<StoredKey> page = load_page(reader, keys);
     std::vector<std::pair<StoredKey, const Reply*>> sizes;
     for (const StoredKey& key : page) {
-      skipping_damage([&] {
+      survives_damage([&] {
         if (is_garbage(reader, key) || orphan_at(reader, key) != nullptr) {
           suspects.push_back(cat(key.kind, key.name));
         } else if (key.kind == key_kind::referrers && !is_in_draft(reader, key.name)) {
@@ -109,7 +111,7 @@ class Collector {
       for (size_t i = 0; i < texts.size(); i += is_hash ? 2 : 1) {
         entries.emplace_back(texts[i].text());
       }
-      skipping_damage([&] { remove_stale(key, entries); });
+      survives_damage([&] { remove_stale(key, entries); });
     } while (cursor != "0");
   }
 
@@ -125,15 +127,6 @@ class Collector {
       txn.count_reply(txn.write(remove, full_key(key), stale), removed_);
       txn.mark_as_freeing_memory();
     });
-  }
-
-  // What cannot be read is not known to be garbage. check() names it.
-  static void skipping_damage(absl::FunctionRef<void()> work) {
-    try {
-      work();
-    } catch (const Corruption&) {
-      // Go on with the next key.
-    }
   }
 
   std::string full_key(const StoredKey& key) const {

@@ -69,11 +69,9 @@ class Round {
   void plan(Tree& tree) {
     const Record& under_id = txn_.want(tree.id);
     if (under_id.is(Head::Kind::draft)) return abandon(tree.id);
-    const bool is_readable =
-        !under_id.is(Head::Kind::damaged) &&
-        !(under_id.is(Head::Kind::named) && txn_.want(under_id.head.name).is(Head::Kind::damaged));
+    Node* root = nullptr;
     // A damaged tree is left for check() to name.
-    Node* root = is_readable ? txn_.node(tree.id) : nullptr;
+    const bool is_readable = survives_damage([&] { root = txn_.node(tree.id); });
     if (root != nullptr || !is_readable) return rearm(tree.id, root);
 
     tree.is_dead = true;
@@ -133,7 +131,7 @@ class Round {
 
     if (tree.links != nullptr) {
       for (const Reply& link : tree.links->items()) {
-        remove_link(Link::parse(link.text()));
+        survives_damage([&] { remove_link(Link::parse(link.text())); });
         txn_.write(Op::srem, keys_.links(tree.id), link.text());
       }
     }

@@ -69,10 +69,10 @@ class Namespace {
   int64_t increment(std::string_view name, int64_t by = 1,
                     const std::optional<Policy>& policy = {}) const;
 
-  // Replaces the value by change(value), atomically, and returns the result. `change` gets none for
-  // an absent name and a snapshot for a container, and may run more than once. This is a change,
-  // not an assignment: a ttl keeps running, and a container that keeps its type keeps its
-  // referrers.
+  // Replaces the value by change(value), atomically, and returns the result. `change` may run more
+  // than once. It gets none for an absent name, and a snapshot for a container, so what that held
+  // by reference it holds as a copy afterwards. This is a change, not an assignment: a ttl keeps
+  // running, and a container that keeps its type keeps its referrers.
   Value update(std::string_view name, const std::function<Value(std::optional<Value>)>& change,
                const std::optional<Policy>& policy = {}) const;
 
