@@ -214,7 +214,8 @@ TEST_P(Trees, AReaderSeesTheOldValueOrTheNewDuringOverwrites) {
 
 TEST_P(Trees, ABadLastItemLeavesTheOldValue) {
   ns.set("doc", rows(1));
-  const Array bad{rows(2), domain.ensure_namespace("far").get_or_create("foreign", Array{})};
+  const Value bad_item = domain.ensure_namespace("far").get_or_create("foreign", Array{});
+  Array bad{rows(2), bad_item};
   const Names before = all_keys();
   EXPECT_ERROR(ns.set("doc", bad), InvalidArgument);
   EXPECT_ERROR(ns.list("doc").extend(bad), InvalidArgument);
