@@ -21,6 +21,7 @@ struct Scene {
       : ns(Domain::open(store, "bench").ensure_namespace("values", policy)),
         counters(Domain::open(store, "bench").ensure_namespace("counters", policy)) {
     std::vector<Namespace::Entry> entries;
+    entries.reserve(key_count);
     for (size_t i = 0; i < key_count; ++i) {
       entries.emplace_back(Workload::key(i), workload.next_value());
     }
@@ -81,11 +82,13 @@ void bare_get(benchmark::State& state) {
   };
   Workload workload(key_count);
   for (size_t i = 0; i < key_count; ++i) {
-    check(redisCommand(context.get(), "SET %s %b", Workload::key(i).c_str(),
-                       workload.next_value().data(), Workload::value_size));
+    const std::string_view value = workload.next_value();
+    check(redisCommand(context.get(), "SET %s %b", Workload::key(i).c_str(), value.data(),
+                       value.size()));
   }
   for ([[maybe_unused]] auto iteration : state) {
-    check(redisCommand(context.get(), "GET %b", workload.next_key().data(), Workload::key_size));
+    const std::string_view key = workload.next_key();
+    check(redisCommand(context.get(), "GET %b", key.data(), key.size()));
   }
 }
 
