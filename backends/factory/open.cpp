@@ -36,7 +36,10 @@ std::filesystem::path file_path(const Url& url) {
   // A shell does not expand the tilde after a scheme.
   const char* home = std::getenv("HOME");
   if (home != nullptr && url.path.starts_with("~/")) return home + url.path.substr(1);
-  return std::filesystem::absolute(url.path);
+  std::error_code error;
+  std::filesystem::path path = std::filesystem::absolute(url.path, error);
+  if (error) throw StorageError("cannot find the working directory: " + error.message());
+  return path;
 }
 
 embedded::Options read_embedded(const Url& url, OptionReader& reader, const StoreOptions& options) {

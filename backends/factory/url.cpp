@@ -101,6 +101,10 @@ Url parse_network_url(std::string_view text) {
   url.host = decode(text_of(uri.hostText));
   if (url.host.empty()) refuse("names no host");
   if (!text_of(uri.portText).empty()) url.port = read_port(text_of(uri.portText));
+  const std::string_view last_part = path.substr(path.rfind('/') + 1);
+  if (last_part.find('=', last_part.find('&')) != npos) {
+    refuse("has an option after '&' but no '?': write PATH?option=value, or %26 for a plain '&'");
+  }
   url.path = decode(path);
   return url;
 }

@@ -31,6 +31,9 @@ Replies run_one(Store& store, Op op, Args... args) {
 
 Replies::Replies(Store& store, const BatchView& batch) {
   store.execute(batch, *this);
+  if (failed_guard_ >= batch.guards.size() || (!failed_guard_ && size_ > batch.commands.size())) {
+    throw OutcomeUnknown("the store's answer does not fit the batch");
+  }
   if (size_ == 0 || replies_[size_ - 1].kind() != Reply::Kind::error) return;
   throw_failure(failed_guard_ ? batch.guards[*failed_guard_].read : batch.commands[size_ - 1],
                 replies_[size_ - 1].text());

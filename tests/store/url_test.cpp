@@ -28,6 +28,12 @@ TEST(Urls, MemoryStoresAreSharedOnlyByName) {
   EXPECT_EQ(Store::open(" MEMORY://shared\n")->get("k"), "named");
 }
 
+TEST(Urls, AnOptionWithoutItsQuestionMarkIsNotTakenForAPath) {
+  const TempDir directory;
+  expect_refused("rocksdb:" + directory.path().string() + "/data&sync=always", "no '?'");
+  EXPECT_TRUE(std::filesystem::is_empty(directory.path()));
+}
+
 TEST(Urls, OptionsBecomeSettings) {
   const auto store =
       Store::open("memory:?active_expiry=off&expiry_interval=1m%2030s&expiry_step_size=7&");
