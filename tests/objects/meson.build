@@ -6,11 +6,13 @@ objects_test = executable(
     'dicts_and_sets_test.cpp',
     'domains_test.cpp',
     'expiry_test.cpp',
+    'gc_test.cpp',
     'kills_test.cpp',
     'lifetimes_test.cpp',
     'lists_test.cpp',
     'names_test.cpp',
     'objects.cpp',
+    'sharing_test.cpp',
     'storage_test.cpp',
     'trees_test.cpp',
   ),
@@ -24,6 +26,23 @@ foreach backend : test_backends
     objects_test,
     args: '--gtest_filter=*/' + backend,
     depends: objects_writer,
+    timeout: 600,
+  )
+endforeach
+
+# A program of its own, so that `tools/dev tsan` has little to compile.
+sharing_threads_test = executable(
+  'sharing_threads_test',
+  files('objects.cpp', 'threads_test.cpp'),
+  dependencies: test_support,
+)
+
+foreach backend : test_backends
+  test(
+    'sharing between threads on ' + backend,
+    sharing_threads_test,
+    args: '--gtest_filter=*/' + backend,
+    suite: 'threads',
     timeout: 600,
   )
 endforeach
