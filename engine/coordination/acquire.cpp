@@ -6,6 +6,7 @@
 
 #include <tenure/units.h>
 
+#include <exception>
 #include <thread>
 
 namespace tenure::engine {
@@ -34,6 +35,40 @@ class Acquisition {
 
   // Null if another holds the lock. Repeating it after OutcomeUnknown is safe.
   std::unique_ptr<HeldLock> attempt() {
+    try {
+      return ask();
+    } catch (const OutcomeUnknown&) {
+      // The lock may be ours, and would otherwise stand for its whole time with no holder.
+      const std::exception_ptr unknown = std::current_exception();
+      try {
+        return ask();
+      } catch (const Unavailable&) {
+        std::rethrow_exception(unknown);
+      }
+    }
+  }
+
+  // Until the holder that attempt() met lets go, its time runs out, or `limit` passes.
+  void wait(Millis limit, const std::stop_token& stop) {
+    Batch batch;
+    batch.guard(expect::equals(rival_), Op::hget, key_, field::holder);
+    batch.add(Op::pttl, key_);
+    if (counted_for_ != rival_) batch.add(Op::hincrby, key_, field::waiters, 1);
+    const Replies replies = space_.store().run(batch);
+    if (!replies.refused()) {
+      counted_for_ = rival_;
+      const Millis left(replies[0].integer());
+      const Millis until_free = left < Millis(0) ? longest_sleep : left + Millis(1);
+      space_.store().wait(space_.keys().wake(rival_), std::min({limit, until_free, longest_sleep}),
+                          stop);
+    }
+    if (counted_for_ == rival_) space_.store().call(Op::lpop, space_.keys().wake(rival_));
+  }
+
+  std::string describe() const { return space_.describe(target_.name); }
+
+ private:
+  std::unique_ptr<HeldLock> ask() {
     while (true) {
       Batch batch;
       const size_t identity_guards = guard_identity(batch);
@@ -64,26 +99,6 @@ class Acquisition {
     }
   }
 
-  // Until the holder that attempt() met lets go, its time runs out, or `limit` passes.
-  void wait(Millis limit, const std::stop_token& stop) {
-    Batch batch;
-    batch.guard(expect::equals(rival_), Op::hget, key_, field::holder);
-    batch.add(Op::pttl, key_);
-    if (counted_for_ != rival_) batch.add(Op::hincrby, key_, field::waiters, 1);
-    const Replies replies = space_.store().run(batch);
-    if (!replies.refused()) {
-      counted_for_ = rival_;
-      const Millis left(replies[0].integer());
-      const Millis until_free = left < Millis(0) ? longest_sleep : left + Millis(1);
-      space_.store().wait(space_.keys().wake(rival_), std::min({limit, until_free, longest_sleep}),
-                          stop);
-    }
-    if (counted_for_ == rival_) space_.store().call(Op::lpop, space_.keys().wake(rival_));
-  }
-
-  std::string describe() const { return space_.describe(target_.name); }
-
- private:
   // Finds the lock's key, and makes the batch depend on that being the canonical name's.
   size_t guard_identity(Batch& batch) {
     if (object_ != nullptr) {

@@ -43,10 +43,13 @@ struct Renewer::State {
   }
 
   void before_jump(Millis jump) {
+    // A store that fails must not stop the clock, which others may share.
+    TimePoint now;
+    if (!run_reporting(*store, [&] { now = store->now(); })) return;
     std::vector<std::shared_ptr<Task>> tasks;
     {
       const std::scoped_lock lock(renewing, mutex);
-      jump_end = store->now() + jump;
+      jump_end = now + jump;
       for (const auto& entry : schedule) tasks.push_back(entry.second);
     }
     for (const auto& task : tasks) renew(task);
