@@ -1,12 +1,15 @@
 tenure_command = executable(
   'tenure',
   files(
+    'cli/child.cpp',
     'cli/command_line.cpp',
     'cli/input.cpp',
     'cli/lifetime_commands.cpp',
+    'cli/lock_command.cpp',
     'cli/main.cpp',
     'cli/output.cpp',
     'cli/session.cpp',
+    'cli/upkeep_commands.cpp',
     'cli/value_commands.cpp',
   ),
   cpp_args: '-DTENURE_VERSION="@0@"'.format(meson.project_version()),

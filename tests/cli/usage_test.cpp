@@ -12,8 +12,8 @@ class Usage : public CliTest {
 
 TEST_F(Usage, EveryCommandHasHelpWithAnExample) {
   const std::string overview = output({"--help"});
-  for (const std::string name :
-       {"set", "get", "del", "ls", "push", "pop", "incr", "ttl", "expire", "persist"}) {
+  for (const std::string name : {"set", "get", "del", "ls", "push", "pop", "incr", "ttl", "expire",
+                                 "persist", "alias", "lock", "gc", "check"}) {
     EXPECT_PRED_FORMAT2(testing::IsSubstring, "\n  " + name + ' ', overview);
     EXPECT_PRED_FORMAT2(testing::IsSubstring, "Example:\n  tenure " + name,
                         output({name, "--help"}));

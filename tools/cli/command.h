@@ -3,6 +3,7 @@
 // How a command describes itself. Only command_line.cpp knows the library that parses arguments.
 
 #include <cstdint>
+#include <exception>
 #include <map>
 #include <optional>
 #include <string>
@@ -30,8 +31,13 @@ class Arguments {
   // For a parameter that is required, or that has() found.
   const std::string& operator[](const std::string& name) const { return given_.at(name); }
 
+  // The words after "--", untouched, for a command that runs a program.
+  void set_program(std::vector<std::string> words) { program_ = std::move(words); }
+  const std::vector<std::string>& program() const { return program_; }
+
  private:
   std::map<std::string, std::string> given_;
+  std::vector<std::string> program_;
 };
 
 struct Command {
@@ -41,12 +47,23 @@ struct Command {
   std::vector<Parameter> parameters;
   // Fails by throwing a tenure::Error, whose class decides the exit status.
   void (*run)(const Arguments& arguments, const Session& session);
+  bool runs_program = false;
 };
 
-// set, get, del, ls, push, pop and incr.
+// Ends the run with the status of a program that a command ran, and with no message.
+struct ProgramFailed : std::exception {
+  explicit ProgramFailed(int exit_status) : status(exit_status) {}
+
+  int status;
+};
+
+// set, alias, get, del, ls, push, pop and incr.
 std::vector<Command> value_commands();
 // ttl, expire and persist.
 std::vector<Command> lifetime_commands();
+// gc and check.
+std::vector<Command> upkeep_commands();
+Command lock_command();
 
 struct Invocation {
   Command command;

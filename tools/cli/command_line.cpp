@@ -2,6 +2,9 @@
 
 #include <CLI/CLI.hpp>
 
+#include <algorithm>
+#include <span>
+
 #include "command.h"
 
 namespace tenure::cli {
@@ -41,6 +44,25 @@ void refuse_left_over(const CLI::App& app) {
   }
 }
 
+// How many of the words are tenure's own. The rest are "--" and a program's, which CLI11 must not
+// interpret.
+int count_own_words(std::span<const char* const> words, const std::vector<Command>& commands) {
+  size_t at = 1;
+  while (at < words.size() && words[at][0] == '-') {
+    const std::string_view option = words[at];
+    at += option == "--url" || option == "--domain" ? 2U : 1U;
+  }
+  const bool runs_program =
+      at < words.size() && std::ranges::any_of(
+                               commands,
+                               [&](const Command& command) {
+                                 return command.runs_program && command.name == words[at];
+                               });
+  if (!runs_program) return static_cast<int>(words.size());
+  return static_cast<int>(std::find(words.begin(), words.end(), std::string_view("--")) -
+                          words.begin());
+}
+
 }  // namespace
 
 std::optional<Invocation> parse_command_line(int argc, const char* const* argv,
@@ -59,8 +81,10 @@ std::optional<Invocation> parse_command_line(int argc, const char* const* argv,
     for (const Parameter& parameter : command.parameters) declare(*parser, parameter, arguments);
   }
 
+  const int own_words = count_own_words({argv, static_cast<size_t>(argc)}, commands);
+  if (own_words < argc) arguments.set_program({argv + own_words + 1, argv + argc});
   try {
-    app.parse(argc, argv);
+    app.parse(own_words, argv);
     refuse_left_over(app);
   } catch (const CLI::Success& request) {
     app.exit(request);

@@ -27,6 +27,8 @@ ExitStatus status_of(const std::exception& error) {
 void run(int argc, const char* const* argv) {
   std::vector<Command> commands = value_commands();
   for (Command& command : lifetime_commands()) commands.push_back(std::move(command));
+  commands.push_back(lock_command());
+  for (Command& command : upkeep_commands()) commands.push_back(std::move(command));
 
   if (const auto invocation = parse_command_line(argc, argv, commands)) {
     invocation->command.run(invocation->arguments, Session(invocation->arguments));
@@ -41,6 +43,8 @@ int main(int argc, char** argv) {
   try {
     tenure::cli::run(argc, argv);
     return tenure::cli::done;
+  } catch (const tenure::cli::ProgramFailed& failure) {
+    return failure.status;
   } catch (const std::exception& error) {
     tenure::cli::print_message(error.what());
     return tenure::cli::status_of(error);

@@ -18,6 +18,27 @@ void set(const Arguments& arguments, const Session& session) {
   session.open_target(Access::create).set(value, policy);
 }
 
+void alias(const Arguments& arguments, const Session& session) {
+  const Uri name = Uri::parse(arguments["NAMESPACE/NAME"]);
+  const Uri& target = session.target();
+  if (name.name.empty() || !name.steps.empty()) {
+    throw InvalidArgument("an alias is NAMESPACE/NAME, which " + arguments["NAMESPACE/NAME"] +
+                          " is not");
+  }
+  if (name.namespace_name != target.namespace_name ||
+      (!name.domain.empty() && name.domain != target.domain)) {
+    throw InvalidArgument("an alias must be in the same domain and namespace as its target");
+  }
+  if (target.name.empty()) throw InvalidArgument("an alias cannot refer to a namespace");
+  const Domain domain = session.open_domain(Access::change);
+  const Value container = domain.at(target).get();
+  if (container.is_scalar()) {
+    throw TypeError("an alias refers to a container, but " + target.to_string() + " has the type " +
+                    std::string(type_name(container.type())));
+  }
+  domain.get_namespace(name.namespace_name).set(name.name, container);
+}
+
 void get(const Arguments& /*arguments*/, const Session& session) {
   print_json(session.open_target(Access::read).snapshot());
 }
@@ -92,6 +113,11 @@ std::vector<Command> value_commands() {
       {"set", "Store a value under a name, a dict's key or a list's index",
        R"(tenure set sessions/ada '{"cart": ["tea"]}' --sliding 30m)",
        with_policy(with_value({target})), set},
+      {"alias",
+       "Give a container another name in its namespace",
+       "tenure alias sessions/cart sessions/ada/cart",
+       {{Kind::required, "NAMESPACE/NAME", "The new name"}, target},
+       alias},
       {"get", "Print a value as JSON", "tenure get sessions/ada/cart", {target}, get},
       {"del", "Delete an object or an element", "tenure del sessions/ada", {target}, del},
       {"ls",
