@@ -1,5 +1,6 @@
 # A topic is one file: it registers its benchmarks and declares its targets (see targets.h).
 topics = files(
+  'coordination.cpp',
   'deep_write.cpp',
   'round_trips.cpp',
   'store_get.cpp',
