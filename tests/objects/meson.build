@@ -30,10 +30,13 @@ foreach backend : test_backends
   )
 endforeach
 
+mixed_worker = executable('mixed_worker', 'mixed_worker.cpp', dependencies: tenure_dep)
+
 # A program of its own, so that `tools/dev tsan` has little to compile.
 sharing_threads_test = executable(
   'sharing_threads_test',
   files('objects.cpp', 'threads_test.cpp'),
+  cpp_args: '-DTENURE_MIXED_WORKER="@0@"'.format(mixed_worker.full_path()),
   dependencies: test_support,
 )
 
@@ -42,6 +45,7 @@ foreach backend : test_backends
     'sharing between threads on ' + backend,
     sharing_threads_test,
     args: '--gtest_filter=*/' + backend,
+    depends: mixed_worker,
     suite: 'threads',
     timeout: 600,
   )

@@ -2,19 +2,16 @@
 
 #include <algorithm>
 #include <atomic>
-#include <iostream>
 #include <list>
 #include <sstream>
 #include <thread>
 
+#include "mixed_work.h"
 #include "objects.h"
 #include "support/process.h"
 
 namespace tenure::test {
 namespace {
-
-constexpr int rounds = 25;
-using Ids = std::vector<int>;
 
 void on_threads(int count, const std::function<void(int)>& work) {
   std::vector<std::jthread> threads;
@@ -22,47 +19,6 @@ void on_threads(int count, const std::function<void(int)>& work) {
   for (int number = 0; number < count; ++number) {
     threads.emplace_back([&work, number] { EXPECT_NO_THROW(work(number)); });
   }
-}
-
-Value job(int id) { return Map{{"id", id}, {"parts", Array{id, Map{{"of", id}}}}}; }
-
-int id_of_whole(const Value& taken) {
-  const int id = taken.as<Map>().at("id").as<int>();
-  if (taken != job(id)) throw std::runtime_error("a torn job: " + to_json(taken));
-  return id;
-}
-
-Value empty_tree() {
-  return Map{{"todo", Array{}}, {"doing", Array{}}, {"slots", Map{}}, {"count", 0}};
-}
-
-// Returns the ids of the jobs that it took. No call here has a reason to throw.
-Ids do_mixed_work(const Namespace& ns, int worker) {
-  const Dict tree = ns.dict("tree");
-  const List todo = tree.list("todo");
-  const List doing = tree.list("doing");
-  const Dict slots = tree.dict("slots");
-  const std::string alias = "alias" + std::to_string(worker);
-  Ids taken;
-  for (int round = 0; round < rounds; ++round) {
-    todo.push_back(job((worker * rounds) + round));
-    tree.increment("count");
-    ns.update("total", [](const std::optional<Value>& old) { return old->as<int>() + 1; });
-    todo.move_to(doing);
-    if (round % 4 != 0) {
-      if (const auto done = doing.pop_front()) taken.push_back(id_of_whole(*done));
-    }
-    // The job leaves the tree for an alias, and goes when the next round rebinds that.
-    slots.set(worker, job(round));
-    ns.set(alias, slots.get(worker));
-    slots.erase(worker);
-    id_of_whole(ns.object(alias).snapshot());
-    if (round % 8 == 1) doing.reverse();
-    if (round % 8 == 3) tree.snapshot();
-    if (round % 8 == 5) tree.set_policy(worker % 2 == 0 ? Policy::sliding(1h) : Policy::ttl(1h));
-  }
-  ns.erase(alias);
-  return taken;
 }
 
 class Threads : public ObjectTest {
@@ -199,11 +155,11 @@ TEST_P(Threads, ASlowUpdateOfALeasedContainerOutlastsItsRenewals) {
   ns.set("worker", Array{1}, lease);
   int calls = 0;
   ns.update("worker", [&](const std::optional<Value>&) -> Value {
-    if (++calls > 5) throw std::runtime_error("the update keeps losing");
+    if (++calls > 3) throw std::runtime_error("the update keeps losing");
     std::this_thread::sleep_for(700ms);
-    return rows(2);
+    return Array{2};
   });
-  EXPECT_EQ(ns.list("worker").snapshot(), rows(2));
+  EXPECT_EQ(ns.list("worker").snapshot(), Array{2});
 }
 
 class Processes : public Threads {};
@@ -213,11 +169,7 @@ TEST_P(Processes, FourDoMixedWorkOnOneTreeBesideGc) {
   create_tree();
   std::list<Process> workers;
   for (int worker = 0; worker < 4; ++worker) {
-    workers.emplace_back(std::function<int()>([address = url(), worker] {
-      const Domain own = Domain::open(address, "shop", {.gc_interval = 5ms});
-      for (const int id : do_mixed_work(own.get_namespace("main"), worker)) std::cout << id << '\n';
-      return std::cout.flush() ? 0 : 1;
-    }));
+    workers.emplace_back(Names{TENURE_MIXED_WORKER, url(), std::to_string(worker)});
   }
   Ids taken;
   for (Process& worker : workers) {
