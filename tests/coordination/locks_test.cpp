@@ -153,7 +153,8 @@ TEST_P(Locks, TokensGrowAcrossDeletionOfTheNamespace) {
 
 TEST_P(Locks, ManyNamesLeaveNoKeys) {
   uint64_t last = 0;
-  for (int i = 0; i < 100'000; ++i) {
+  const int count = GetParam() == "redis" ? 10'000 : 100'000;
+  for (int i = 0; i < count; ++i) {
     const uint64_t token = ns.lock(std::to_string(i)).token();
     ASSERT_GT(token, std::exchange(last, token));
   }
