@@ -21,11 +21,13 @@ class Round {
   Round(Transaction& txn, size_t limit, ReclaimStep& step)
       : txn_(txn), keys_(txn.keys()), limit_(limit), step_(step) {}
 
-  void run() {
-    const size_t most = std::clamp<size_t>(limit_ / keys_per_member, 1, most_trees);
+  // `first` gets the id of the first tree that is due, before any of that tree is read.
+  void run(size_t tree_limit, std::string& first) {
+    const size_t most = std::clamp<size_t>(limit_ / keys_per_member, 1, tree_limit);
     const Reply& due =
         txn_.want_reply(Op::zrangebyscore, keys_.due(), "-inf", NowPlus{}, "LIMIT", 0, most + 1);
     txn_.fetch();
+    if (!due.items().empty()) first = due.items().front().text();
     step_.more_due = due.items().size() > most;
     std::vector<Tree> trees;
     std::vector<std::string_view> ids;
@@ -176,17 +178,42 @@ class Round {
   std::vector<std::string_view> linked_;
 };
 
+// A key of the wrong type fails every read in its batch. The trees then go one at a time, and the
+// one that cannot be read leaves the index, for check() to name.
+ReclaimStep take_round(const Space& space, size_t limit) {
+  ReclaimStep step;
+  std::string first;
+  const auto attempt = [&](size_t tree_limit) {
+    const auto round = [&](Transaction& txn) {
+      step = {};
+      first.clear();
+      Round(txn, limit, step).run(tree_limit, first);
+    };
+    transact(space, "", round, Transaction::Holding::nothing);
+  };
+  if (survives_damage([&] { attempt(most_trees); })) return step;
+  try {
+    attempt(1);
+  } catch (const Corruption&) {
+    if (first.empty()) throw;
+    Batch batch;
+    Deadline{}.schedule(batch, space.keys(), first);
+    batch.mark_as_freeing_memory();
+    space.store().run(batch);
+    step = {};
+    step.finished = 1;
+    step.more_due = true;
+  }
+  return step;
+}
+
 }  // namespace
 
 ReclaimStep reclaim(const Space& space, size_t limit) {
   ReclaimStep total;
   do {
-    ReclaimStep step;
-    const auto round = [&](Transaction& txn) {
-      step = {};
-      Round(txn, std::clamp<size_t>(limit - total.spent, 1, most_keys), step).run();
-    };
-    transact(space, "", round, Transaction::Holding::nothing);
+    const ReclaimStep step =
+        take_round(space, std::clamp<size_t>(limit - total.spent, 1, most_keys));
     total.removed += step.removed;
     total.spent += std::max<size_t>(step.spent, 1);
     total.finished += step.finished;

@@ -108,6 +108,12 @@ TEST_P(Gc, ADamagedRecordBlocksNeitherReclaimingNorClearingNorDeletion) {
     ns.set("bad", rows(2), Policy::ttl(1h));
     store->call(Op::hset, key("obj:bad"), "head", "nonsense");
     store->call(Op::persist, key("obj:bad"));
+    ns.set("text", rows(2), Policy::ttl(1h));
+    store->set(key("obj:text"), "not a record");
+    ns.set("shared", rows(2), Policy::ttl(1h));
+    const Dict row = ns.list("shared").dict(0);
+    ns.set("alias", row);
+    store->set(key("obj:" + row.canonical_name()), "not a record");
   };
   damage();
   ns.set("good", rows(2), Policy::ttl(2h));
