@@ -101,10 +101,6 @@ Url parse_network_url(std::string_view text) {
   url.host = decode(text_of(uri.hostText));
   if (url.host.empty()) refuse("names no host");
   if (!text_of(uri.portText).empty()) url.port = read_port(text_of(uri.portText));
-  const std::string_view last_part = path.substr(path.rfind('/') + 1);
-  if (last_part.find('=', last_part.find('&')) != npos) {
-    refuse("has an option after '&' but no '?': write PATH?option=value, or %26 for a plain '&'");
-  }
   url.path = decode(path);
   return url;
 }
@@ -118,6 +114,10 @@ Url parse_local_url(std::string_view text) {
       read_credentials(path.substr(0, at), url);
       path.remove_prefix(at + 1);
     }
+  }
+  const std::string_view last_part = path.substr(path.rfind('/') + 1);
+  if (last_part.find('=', last_part.find('&')) != npos) {
+    refuse("has an option after '&' but no '?': write PATH?option=value, or %26 for a plain '&'");
   }
   url.path = decode(path);
   if (url.path.find('\0') != npos) refuse("has a NUL character in its path");
