@@ -35,9 +35,8 @@ inline std::string_view take_until(std::string_view& text, char separator) {
 
 inline std::optional<int64_t> to_integer(std::string_view text) {
   int64_t number = 0;
-  const char* end = text.data() + text.size();
-  const auto parsed = std::from_chars(text.data(), end, number);
-  if (parsed.ec != std::errc() || parsed.ptr != end) return std::nullopt;
+  const auto parsed = std::from_chars(text.begin(), text.end(), number);
+  if (parsed.ec != std::errc() || parsed.ptr != text.end()) return std::nullopt;
   return number;
 }
 
