@@ -173,7 +173,9 @@ size_t Domain::run_gc() const {
 
 size_t Domain::run_gc(std::string_view namespace_name) const {
   const std::shared_ptr<Space> space = existing_space(open_, namespace_name);
-  return remove_expired_keys(*store()) + engine::collect_garbage(*space);
+  // The store cannot tell whose keys it removes, so they are not counted.
+  remove_expired_keys(*store());
+  return engine::collect_garbage(*space);
 }
 
 std::vector<Problem> Domain::check() const {

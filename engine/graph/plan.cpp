@@ -43,8 +43,29 @@ void Plan::count(size_t elements) {
   if (elements_ > element_limit_) throw_too_many(space_.describe(subject_), element_limit_);
 }
 
+// Counting comes first and allocates nothing, so a value past the limit is refused at once.
+void Plan::count_inside(const Value& value) {
+  if (value.is_scalar() || value.is_live()) return;
+  if (value.type() == Type::list) count_inside(value.as<Array>());
+  if (value.type() == Type::dict) count_inside(value.as<Map>());
+  if (value.type() == Type::set) count(value.as<ValueSet>().size());
+}
+
+void Plan::count_inside(const Array& array) {
+  count(array.size());
+  for (const Value& element : array) {
+    if (!element.is_scalar()) count_inside(element);
+  }
+}
+
+void Plan::count_inside(const Map& map) {
+  count(map.size());
+  for (const auto& item : map) count_inside(item.second);
+}
+
 void Plan::add_element(const Value& value) {
   count(1);
+  count_inside(value);
   add_value(0, value);
 }
 
@@ -53,14 +74,20 @@ void Plan::add_item(const Value& key, const Value& value) {
   add_element(value);
 }
 
-void Plan::add_contents(const Value& plain_container) { add_contents(0, plain_container); }
+void Plan::add_contents(const Value& plain_container) {
+  count_inside(plain_container);
+  add_contents(0, plain_container);
+}
 
 void Plan::add_contents(const Array& array) {
-  count(array.size());
+  count_inside(array);
   for (const Value& element : array) add_value(0, element);
 }
 
-void Plan::add_contents(const Map& map) { add_items(0, map); }
+void Plan::add_contents(const Map& map) {
+  count_inside(map);
+  add_items(0, map);
+}
 
 void Plan::add_text(size_t holder, std::string text) {
   weight_ += weight_of(text);
@@ -69,7 +96,6 @@ void Plan::add_text(size_t holder, std::string text) {
 
 void Plan::add_contents(size_t holder, const Value& container) {
   const auto add_each = [&](const auto& elements) {
-    count(elements.size());
     containers_[holder].texts.reserve(elements.size());
     for (const Value& element : elements) add_value(holder, element);
   };
@@ -79,7 +105,6 @@ void Plan::add_contents(size_t holder, const Value& container) {
 }
 
 void Plan::add_items(size_t holder, const Map& map) {
-  count(map.size());
   containers_[holder].texts.reserve(2 * map.size());
   for (const auto& [key, value] : map) {
     add_text(holder, encode_scalar(key));
@@ -106,14 +131,10 @@ size_t Plan::add_child(size_t holder, const Value& value) {
   size_t index = containers_.size();
   const void* identity = value.shared_identity();
   if (identity != nullptr) index = shared_.try_emplace(identity, index).first->second;
-  if (index < containers_.size()) {
-    count(containers_[index].elements);
-  } else {
+  if (index == containers_.size()) {
     containers_.push_back({new_id(value.type()), holder, containers_[holder].level + 1});
     weight_ += container_weight;
-    const size_t before = elements_;
     add_contents(index, value);
-    containers_[index].elements = elements_ - before;
   }
   if (identity != nullptr) ++containers_[index].holders[holder];
   return index;

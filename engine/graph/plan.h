@@ -64,10 +64,9 @@ class Plan {
  private:
   struct Container {
     std::string id = {};
-    size_t owner = 0;     // An index into containers_.
-    int level = 0;        // Below the top.
-    int height = 0;       // Levels below it.
-    size_t elements = 0;  // In it and below it.
+    size_t owner = 0;  // An index into containers_.
+    int level = 0;     // Below the top.
+    int height = 0;    // Levels below it.
     bool nests = false;
     std::vector<std::string> texts = {};
     // For a shared one, the slots by holder. Otherwise only its owner holds it, once.
@@ -82,6 +81,9 @@ class Plan {
   };
 
   void count(size_t elements);
+  void count_inside(const Value& value);
+  void count_inside(const Array& array);
+  void count_inside(const Map& map);
   void add_text(size_t holder, std::string text);
   void add_value(size_t holder, const Value& value);
   void add_contents(size_t holder, const Value& container);

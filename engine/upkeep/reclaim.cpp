@@ -83,7 +83,10 @@ class Round {
     const auto take = [&](size_t count, size_t cost, const std::string& key, const Reply*& taken) {
       const size_t now = afford(count, cost);
       if (now > 0) taken = &txn_.want_reply(Op::srandmember, key, now);
-      if (now > 0 && now == count) ++step_.spent;
+      if (now > 0 && now == count) {
+        ++step_.spent;
+        ++step_.removed;
+      }
       return now == count;
     };
     tree.finishes = take(links, 1, keys_.links(tree.id), tree.links) &&

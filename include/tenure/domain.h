@@ -82,7 +82,8 @@ class Domain {
   ExpiryStep expire_step(size_t limit) const;
 
   // Does all that is due, then scans for orphaned keys and stale referrer entries. Returns how many
-  // it removed. Safe beside writers.
+  // it removed; for one namespace, without the keys that the store expires by itself. Safe beside
+  // writers.
   size_t run_gc() const;
   size_t run_gc(std::string_view namespace_name) const;
 

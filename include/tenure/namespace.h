@@ -25,7 +25,8 @@ class Space;
 // names that start with '~' belong to anonymous objects: they cannot be written and are not found.
 //
 // A method that may create a name takes the policy for that case; without one it is the namespace's
-// default. Writes throw NotFound once the namespace has been deleted.
+// default. Writes throw NotFound once the namespace has been deleted, and InvalidArgument for an
+// `until` policy that has run out. A gone value can be stored as an element, but not under a name.
 class Namespace {
  public:
   using Entry = std::pair<std::string, Value>;

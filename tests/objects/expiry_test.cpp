@@ -216,7 +216,7 @@ TEST_P(Expiry, TheSweeperSparesANewTreeUnderTheSameName) {
 }
 
 TEST_P(Expiry, StepsAreBoundedAndReachEveryNamespace) {
-  const auto keys_of_containers = [&] { return keys_of(*store, "*}:[or]??:~*").size(); };
+  const auto keys_of_containers = [&] { return keys_of(*store, "*:~*").size(); };
   for (const size_t limit : {1, 10, 50}) {
     ns.set("expired", rows(20), Policy::ttl(10min));
     domain.ensure_namespace("other").set("erased", rows(20));
@@ -227,7 +227,8 @@ TEST_P(Expiry, StepsAreBoundedAndReachEveryNamespace) {
     for (int steps = 0; step.more_due && steps < 1000; ++steps) {
       const size_t before = keys_of_containers();
       step = domain.expire_step(limit);
-      EXPECT_LE(step.removed, std::max<size_t>(limit, 3));
+      // A container's three keys go together, and the tree's set of members with the last of them.
+      EXPECT_LE(step.removed, std::max<size_t>(limit, 4));
       EXPECT_LE(before - keys_of_containers(), step.removed);
     }
     EXPECT_TRUE(only_bookkeeping_is_left()) << "limit " << limit;
