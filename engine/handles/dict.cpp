@@ -201,7 +201,7 @@ Array Dict::keys() const {
 }
 
 Array Dict::values() const {
-  const Map copy = shallow_copy();
+  const Map copy = engine::shallow_copy(*handle(), Type::dict, engine::Marks::drop).as<Map>();
   Array values;
   values.reserve(copy.size());
   for (const Item& item : copy) values.push_back(item.second);
@@ -209,11 +209,13 @@ Array Dict::values() const {
 }
 
 std::vector<Dict::Item> Dict::items() const {
-  const Map copy = shallow_copy();
+  const Map copy = engine::shallow_copy(*handle(), Type::dict, engine::Marks::drop).as<Map>();
   return {copy.begin(), copy.end()};
 }
 
-Map Dict::shallow_copy() const { return engine::shallow_copy(*handle(), Type::dict).as<Map>(); }
+Map Dict::shallow_copy() const {
+  return engine::shallow_copy(*handle(), Type::dict, engine::Marks::keep).as<Map>();
+}
 
 Map Dict::snapshot() const { return engine::snapshot(*handle(), Type::dict).as<Map>(); }
 

@@ -7,6 +7,7 @@
 #include "values/quote.h"
 
 #include <tenure/json.h>
+#include <tenure/object.h>
 
 namespace tenure::engine {
 namespace {
@@ -78,7 +79,7 @@ Value SlotValues::operator()(std::string_view slot) const {
   if (!is_reference(slot)) return decode_stored(handle_.space(), handle_.name(), slot);
   const auto child = children_.find(target_of(slot));
   if (child == children_.end()) return Value::gone();
-  return Value(detail::Live{child->second, type_of_id(child->first), is_loose(slot)});
+  return live_value(child->second, type_of_id(child->first));
 }
 
 void read_slots(Handle& handle, Type type, absl::FunctionRef<void(Batch&, std::string_view)> ask,
@@ -111,7 +112,7 @@ void guard_size(Batch& batch, Type type, std::string_view key) {
   batch.guard(expect::at_most(cat(max_tree_elements)), size_op(type), key);
 }
 
-Value shallow_copy(Handle& handle, Type type) {
+Value shallow_copy(Handle& handle, Type type, Marks marks) {
   Value copy;
   read_slots(
       handle, type,
@@ -120,7 +121,11 @@ Value shallow_copy(Handle& handle, Type type) {
         read_all(batch, type, key);
       },
       [&](const Reply& slots, const SlotValues& values) {
-        copy = assemble(type, slots.items(), values);
+        copy = assemble(type, slots.items(), [&](std::string_view slot) {
+          Value value = values(slot);
+          if (marks == Marks::keep && value.is_live() && is_loose(slot)) value = ref(value);
+          return value;
+        });
       });
   return copy;
 }

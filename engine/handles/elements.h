@@ -38,8 +38,11 @@ void read_slots(Handle& handle, Type type, absl::FunctionRef<void(Batch&, std::s
 // The element that one read gives, such as LINDEX or HGET.
 std::optional<Value> read_slot(Handle& handle, Type type, Op op, std::string_view where);
 
+// Whether elements that were stored through tenure::ref are read with that mark.
+enum class Marks : uint8_t { keep, drop };
+
 // All elements, one level deep or at all levels.
-Value shallow_copy(Handle& handle, Type type);
+Value shallow_copy(Handle& handle, Type type, Marks marks);
 Value snapshot(Handle& handle, Type type);
 
 // Makes a read of all elements fail if there are more than a snapshot may have.

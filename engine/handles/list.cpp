@@ -118,7 +118,9 @@ Array List::slice(int64_t start, int64_t stop) const {
   return elements;
 }
 
-Array List::shallow_copy() const { return engine::shallow_copy(*handle(), Type::list).as<Array>(); }
+Array List::shallow_copy() const {
+  return engine::shallow_copy(*handle(), Type::list, engine::Marks::keep).as<Array>();
+}
 
 Array List::snapshot() const { return engine::snapshot(*handle(), Type::list).as<Array>(); }
 

@@ -61,8 +61,7 @@ Value hand_over(Transaction& txn, Handle& handle, Node& source, Node& destinatio
     }
   }
   if (element == nullptr) return Value::gone();
-  return Value(detail::Live{engine::handle_to(handle.shared_space(), *element), element->type,
-                            engine::is_loose(slot.text())});
+  return engine::live_value(engine::handle_to(handle.shared_space(), *element), element->type);
 }
 
 std::optional<Value> wait_for(Handle& handle, Millis timeout, const std::stop_token& stop,

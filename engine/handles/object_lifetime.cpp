@@ -72,10 +72,9 @@ void Object::persist() const { set_policy(Policy::permanent()); }
 
 void Object::refresh_ttl() const {
   handle_->transact(std::nullopt, [](Transaction& txn, Node& self) {
-    const Policy policy = self.was.root->policy;
-    if (policy.duration() == Millis(0)) return;
     require_root(txn, self);
-    give_policy(txn, self, policy);
+    const Policy policy = self.policy;
+    if (policy.duration() != Millis(0)) give_policy(txn, self, policy);
   });
 }
 

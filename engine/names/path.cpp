@@ -116,9 +116,9 @@ std::shared_ptr<engine::Handle> container_at(const Route& route, std::optional<T
   if (value.is_live() && value.type() == type.value_or(value.type())) return value.live()->handle;
   std::string where = route.space->describe(route.name);
   for (const Route::Step& step : route.steps) where += engine::describe_step(step.key);
-  if (value.is_gone()) throw NotFound(cat(where, " has expired"));
-  if (!type) throw TypeError(cat(where, " is a scalar inside a container, not an object"));
-  return engine::nested(value, *type, where);
+  if (!type && !value.is_gone())
+    throw TypeError(cat(where, " is a scalar inside a container, not an object"));
+  return engine::nested(value, type.value_or(Type::gone), where);
 }
 
 void refuse_policy(const Route& route, const std::optional<Policy>& policy) {

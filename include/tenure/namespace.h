@@ -73,7 +73,8 @@ class Namespace {
   // Replaces the value by change(value), atomically, and returns the result. `change` may run more
   // than once. It gets none for an absent name, and a snapshot for a container, so what that held
   // by reference it holds as a copy afterwards. This is a change, not an assignment: a ttl keeps
-  // running, and a container that keeps its type keeps its referrers.
+  // running, and a container that keeps its type keeps its referrers. Through an alias it must:
+  // TypeError.
   Value update(std::string_view name, const std::function<Value(std::optional<Value>)>& change,
                const std::optional<Policy>& policy = {}) const;
 

@@ -103,7 +103,8 @@ class Object {
 };
 
 // Marks a live container as one that its new holder accepts to lose. Without it, storing an element
-// that another, expiring tree owns throws LifecycleError. Throws TypeError on a plain value.
+// that another, expiring tree owns throws LifecycleError. The mark stays with the slot: move_to
+// and shallow_copy keep it, and other reads drop it. Throws TypeError on a plain value.
 Value ref(const Value& container);
 
 template <>
