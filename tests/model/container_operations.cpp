@@ -1,0 +1,368 @@
+// Calls on lists, dicts and sets, each beside what it means in the model.
+
+#include <algorithm>
+
+#include "driver.h"
+
+namespace tenure::test {
+namespace {
+
+using End = List::End;
+
+int index_of_end(End end) { return end == End::front ? 0 : -1; }
+
+}  // namespace
+
+Slot* Driver::slot_at(Id id, const Value& key) {
+  std::vector<Slot>& slots = model_.nodes.at(id).slots;
+  if (model_.nodes[id].type != Type::list) {
+    const auto found = std::ranges::find(slots, key, &Slot::key);
+    return found == slots.end() ? nullptr : &*found;
+  }
+  const int64_t index = key.as<int64_t>() + (key.as<int64_t>() < 0 ? std::ssize(slots) : 0);
+  return index >= 0 && index < std::ssize(slots) ? &slots[index] : nullptr;
+}
+
+void Driver::put(Id id, const Value& key, const Value& value) {
+  Node& node = model_.change(id);
+  if (Slot* slot = slot_at(id, key)) {
+    *slot = model_.store(value, key);
+  } else {
+    if (node.type == Type::list) refuse("NotFound");
+    node.slots.push_back(model_.store(value, key));
+  }
+}
+
+size_t Driver::push(Id id, End end, const Slot& slot) {
+  std::vector<Slot>& slots = model_.change(id).slots;
+  slots.insert(end == End::front ? slots.begin() : slots.end(), slot);
+  return slots.size();
+}
+
+std::optional<Slot> Driver::take(Id id, const Value& key) {
+  const Slot* slot = slot_at(id, key);
+  if (slot == nullptr) return std::nullopt;
+  Slot taken = *slot;
+  std::vector<Slot>& slots = model_.change(id).slots;
+  slots.erase(slots.begin() + (slot - slots.data()));
+  return taken;
+}
+
+Value Driver::pop(Id id, const Value& key) {
+  const std::optional<Slot> slot = take(id, key);
+  return slot ? model_.snapshot(*slot) : none;
+}
+
+Value Driver::increment_key(Id id, const Value& key, int by) {
+  const Slot* slot = slot_at(id, key);
+  if (slot != nullptr && slot->scalar.type() != Type::integer) refuse("TypeError");
+  const int64_t sum = (slot == nullptr ? 0 : slot->scalar.as<int64_t>()) + by;
+  put(id, key, sum);
+  return sum;
+}
+
+void Driver::use_container(const Handle& handle) {
+  const Type type = handle.live.type();
+  if (one_in(15)) {
+    const auto with_type = [&](const auto& work) {
+      if (type == Type::list) return work(handle.live.as<List>());
+      return type == Type::dict ? work(handle.live.as<Dict>()) : work(handle.live.as<Set>());
+    };
+    return both(
+        words("size, clear", handle),
+        [&] {
+          return with_type([](const Container& container) {
+            const size_t size = container.size();
+            container.clear();
+            return size;
+          });
+        },
+        [&] {
+          const Id id = resolve_typed(handle);
+          const size_t size = model_.nodes[id].slots.size();
+          if (size > 0) model_.change(id).slots.clear();
+          return size;
+        });
+  }
+  if (type == Type::set) return use_set(handle);
+  if (type == Type::dict) return use_dict(handle);
+  return one_in(6) ? read_list(handle) : write_list(handle);
+}
+
+void Driver::write_list(const Handle& handle) {
+  const List list = handle.live.as<List>();
+  const auto id = [&] { return resolve_typed(handle); };
+  const int index = below(5) - 2;
+  const End end = one_in(2) ? End::front : End::back;
+  const int kind = below(16);
+  const Value value = kind == 0 ? any_container(Type::list, 2) : any_value();
+  const auto what = [&](const char* method) {
+    return words(method, handle, index, end == End::front ? "front" : "back", value);
+  };
+  switch (kind) {
+    case 0:
+      return both(
+          what("extend"), [&] { return list.extend(value.as<Array>()); },
+          [&] {
+            for (const Slot& slot : model_.store_elements(value)) push(id(), End::back, slot);
+            return model_.nodes[id()].slots.size();
+          });
+    case 1:
+      return both(what("set"), [&] { list.set(index, value); }, [&] { put(id(), index, value); });
+    case 2:
+      return both(
+          what("insert"), [&] { list.insert(index, value); },
+          [&] {
+            std::vector<Slot>& slots = model_.change(id()).slots;
+            if (std::abs(index) > std::ssize(slots)) refuse("NotFound");
+            slots.insert((index < 0 ? slots.end() : slots.begin()) + index, model_.store(value));
+          });
+    case 3:
+      return both(
+          what("erase"), [&] { list.erase(index); },
+          [&] {
+            if (!take(id(), index)) refuse("NotFound");
+          });
+    case 4:
+      return both(
+          what("pop"), [&] { return seen(end == End::front ? list.pop_front() : list.pop_back()); },
+          [&] { return pop(id(), index_of_end(end)); });
+    case 5:
+      return both(
+          what("wait_pop"),
+          [&] {
+            return seen(end == End::front ? list.wait_pop_front(Millis(0))
+                                          : list.wait_pop_back(Millis(0)));
+          },
+          [&] { return pop(id(), index_of_end(end)); });
+    case 6:
+    case 7:
+    case 8: {
+      const Handle other = any_handle(Type::list).value_or(handle);
+      const End to = one_in(2) ? End::front : End::back;
+      return both(
+          words(what("move_to"), other, index_of_end(to)),
+          [&] {
+            const List target = other.live.as<List>();
+            return seen(kind == 6 ? list.wait_move_to(target, Millis(0), {}, end, to)
+                                  : list.move_to(target, end, to));
+          },
+          [&] {
+            const Id source = id();
+            const Id target = resolve_typed(other);
+            std::optional<Slot> slot = take(source, index_of_end(end));
+            if (!slot) return Value(none);
+            slot->fresh = source != target && model_.nodes.contains(slot->child);
+            Value moved = model_.read(*slot);
+            push(target, to, *slot);
+            return moved;
+          });
+    }
+    case 9:
+      return both(
+          what("swap with 0"), [&] { list.swap(0, index); },
+          [&] {
+            Slot* first = slot_at(id(), 0);
+            Slot* second = slot_at(id(), index);
+            if (first == nullptr || second == nullptr) refuse("NotFound");
+            std::swap(*first, *second);
+            model_.change(id());
+          });
+    case 10:
+      return both(
+          what("reverse or sort"), [&] { end == End::front ? list.reverse() : list.sort(); },
+          [&] {
+            if (model_.nodes[id()].slots.empty()) return;
+            std::vector<Slot>& slots = model_.change(id()).slots;
+            if (end == End::front) return static_cast<void>(std::ranges::reverse(slots));
+            std::multimap<Value, Slot> sorted;  // It keeps equal keys in their order.
+            for (const Slot& slot : slots) sorted.emplace(model_.snapshot(slot), slot);
+            std::ranges::transform(sorted, slots.begin(),
+                                   [](const auto& entry) { return entry.second; });
+          });
+    case 11: {
+      const Value wanted = value.is_live() ? value : any_plain(1);
+      return both(
+          words(what("count, index_of, remove"), wanted),
+          [&] {
+            return Array{list.count(wanted), list.index_of(wanted).value_or(999),
+                         list.remove(wanted)};
+          },
+          [&] {
+            const auto matches = [&](const Slot& slot) {
+              return wanted.is_live() ? slot.child == model_.store(wanted).child
+                                      : model_.snapshot(slot) == wanted;
+            };
+            const std::vector<Slot> slots = model_.nodes[id()].slots;
+            const auto count = std::ranges::count_if(slots, matches);
+            const auto first =
+                count == 0 ? 999 : std::ranges::find_if(slots, matches) - slots.begin();
+            return Array{count, first, take(id(), first).has_value()};
+          });
+    }
+    default:
+      return both(
+          what("push"),
+          [&] { return end == End::front ? list.push_front(value) : list.push_back(value); },
+          [&] { return push(id(), end, model_.store(value)); });
+  }
+}
+
+void Driver::read_list(const Handle& handle) {
+  const List list = handle.live.as<List>();
+  const int index = below(5) - 2;
+  both(
+      words("find, slice, shallow_copy, iterate", handle, index),
+      [&] {
+        Array each;
+        for (const Value& element : list) each.push_back(seen(element));
+        return Array{seen(list.find(index)), seen_each(list.slice(index)),
+                     seen_each(list.shallow_copy()), each};
+      },
+      [&] {
+        const Id id = resolve_typed(handle);
+        const std::vector<Slot>& slots = model_.nodes[id].slots;
+        Array all;
+        Array slice;
+        for (const Slot& slot : slots) {
+          if (std::ssize(all) >= index + (index < 0 ? std::ssize(slots) : 0))
+            slice.push_back(model_.read(slot));
+          all.push_back(model_.read(slot));
+        }
+        const Slot* slot = slot_at(id, index);
+        return Array{slot == nullptr ? none : model_.read(*slot), slice, all, all};
+      });
+}
+
+void Driver::use_dict(const Handle& handle) {
+  const Dict dict = handle.live.as<Dict>();
+  const auto id = [&] { return resolve_typed(handle); };
+  const Value key = any_key();
+  const int kind = below(10);
+  const Value value = kind == 0 ? any_container(Type::dict, 2) : any_value();
+  const auto what = [&](const char* method) { return words(method, handle, key, value); };
+  switch (kind) {
+    case 0:
+      return both(
+          what("merge"), [&] { dict.merge(value.as<Map>()); },
+          [&] {
+            const Id target = id();
+            for (const auto& [each, item] : value.as<Map>()) put(target, each, item);
+          });
+    case 1:
+      return both(
+          what("set_if_absent"), [&] { return dict.set_if_absent(key, value); },
+          [&] {
+            const bool absent = slot_at(id(), key) == nullptr;
+            if (absent) put(id(), key, value);
+            return absent;
+          });
+    case 2:
+      return both(
+          what("erase"), [&] { return dict.erase(key); },
+          [&] { return take(id(), key).has_value(); });
+    case 3:
+      return both(what("pop"), [&] { return seen(dict.pop(key)); }, [&] { return pop(id(), key); });
+    case 4:
+      return both(
+          what("increment"), [&] { return dict.increment(key, -1); },
+          [&] { return increment_key(id(), key, -1); });
+    case 5:
+      return both(
+          what("find, contains, keys, values, iterate"),
+          [&] {
+            Map each;
+            for (const auto& [name, item] : dict) each.insert_or_assign(name, seen(item));
+            return Array{seen(dict.find(key)), dict.contains(key), dict.keys(),
+                         seen_each(dict.values()), each};
+          },
+          [&] {
+            Map all;
+            for (const Slot& slot : model_.nodes[id()].slots)
+              all.insert_or_assign(slot.key, model_.read(slot));
+            Array keys;
+            Array values;
+            for (const auto& [name, item] : all) {
+              keys.push_back(name);
+              values.push_back(item);
+            }
+            return Array{all.contains(key) ? all.at(key) : none, all.contains(key), keys, values,
+                         all};
+          });
+    default:
+      return both(what("set"), [&] { dict.set(key, value); }, [&] { put(id(), key, value); });
+  }
+}
+
+void Driver::use_set(const Handle& handle) {
+  const Set set = handle.live.as<Set>();
+  const auto id = [&] { return resolve_typed(handle); };
+  const Value member = any_key();
+  const int kind = below(8);
+  if (kind == 4) {
+    std::optional<Value> popped;
+    return both(
+        words("pop", handle),
+        [&] {
+          popped = set.pop();
+          return popped.has_value();
+        },
+        [&] {
+          return popped ? take(id(), *popped).has_value() : !model_.nodes[id()].slots.empty();
+        });
+  }
+  if (kind == 5) {
+    return both(
+        words("erase", handle, member), [&] { return set.erase(member); },
+        [&] { return take(id(), member).has_value(); });
+  }
+  if (kind > 5) {
+    return both(
+        words("contains, insert", handle, member),
+        [&] { return Array{set.contains(member), set.insert(member)}; },
+        [&] {
+          const bool absent = slot_at(id(), member) == nullptr;
+          if (absent) put(id(), member, {});
+          return Array{!absent, absent};
+        });
+  }
+
+  struct Algebra {
+    const char* name;
+    ValueSet (Set::*plain)(const Value&) const;
+    void (Set::*in_place)(const Value&) const;
+    bool keeps_own, keeps_common, adds_other;
+  };
+  static const std::vector<Algebra> algebra = {
+      {"unite", &Set::union_with, &Set::unite, true, true, true},
+      {"intersect", &Set::intersection_with, &Set::intersect, false, true, false},
+      {"subtract", &Set::difference_with, &Set::subtract, true, false, false},
+      {"symmetric_subtract", &Set::symmetric_difference_with, &Set::symmetric_subtract, true, false,
+       true},
+  };
+  const Algebra& rule = algebra[kind];
+  const std::optional<Handle> live = one_in(2) ? any_handle(Type::set) : std::nullopt;
+  const Value other = live ? live->live : any_container(Type::set, 1);
+  both(
+      words(rule.name, handle, live ? words(*live) : words(other)),
+      [&] {
+        ValueSet result = (set.*rule.plain)(other);
+        (set.*rule.in_place)(other);
+        return result;
+      },
+      [&] {
+        const auto own = model_.snapshot(id()).as<ValueSet>();
+        const auto others = (live ? model_.snapshot(resolve_typed(*live)) : other).as<ValueSet>();
+        ValueSet result;
+        for (const Value& each : own) {
+          if (others.contains(each) ? rule.keeps_common : rule.keeps_own) result.insert(each);
+        }
+        for (const Value& each : others) {
+          if (rule.adds_other && !own.contains(each)) result.insert(each);
+        }
+        if (Value(result) != Value(own)) model_.update(id(), result);
+        return result;
+      });
+}
+
+}  // namespace tenure::test

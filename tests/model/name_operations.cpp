@@ -1,0 +1,331 @@
+// Calls on namespaces, paths, objects and domains, each beside what it means in the model.
+
+#include <algorithm>
+
+#include "driver.h"
+
+namespace tenure::test {
+
+using namespace std::chrono_literals;
+
+Value Driver::increment_name(const std::string& name, int by, const std::optional<Policy>& policy) {
+  const Id id = model_.find(name);
+  if (id == 0) {
+    model_.assign(name, by, policy);
+    return by;
+  }
+  if (model_.nodes[id].type != Type::integer) refuse("TypeError");
+  model_.update(id, model_.nodes[id].scalar.as<int64_t>() + by);
+  return model_.read(id);
+}
+
+void Driver::write_name() {
+  const std::string name = any_name();
+  const Id id = model_.find(name);
+  const int kind = below(14);
+  const Value value = kind == 0 ? any_plain() : any_value();
+  const std::optional<Policy> policy = value.is_live() ? std::nullopt : maybe_policy();
+  const auto assign_if_absent = [&] {
+    if (id == 0) model_.assign(name, value, policy);
+    return id == 0;
+  };
+  switch (kind) {
+    case 0: {
+      Value given;
+      const auto change = [&](const std::optional<Value>& old) {
+        given = seen(old);
+        return Value(value);
+      };
+      return both(
+          words("update", name, value),
+          [&] {
+            const Value result = ns_->update(name, change, policy);
+            return Array{given, result};
+          },
+          [&] {
+            const Value old = id == 0 ? none : model_.snapshot(id);
+            if (model_.is_alias(name) && value.type() != model_.nodes[id].type) refuse("TypeError");
+            if (!assign_if_absent()) model_.update(id, value);
+            return Array{old, value};
+          });
+    }
+    case 1:
+      return both(
+          words("set_if_absent", name, value),
+          [&] { return ns_->set_if_absent(name, value, policy); }, assign_if_absent);
+    case 2:
+      return both(
+          words("get_or_create", name, value),
+          [&] { return seen(ns_->get_or_create(name, value, policy)); },
+          [&] {
+            assign_if_absent();
+            return model_.read(model_.find(name));
+          });
+    case 3:
+      return both(
+          words("increment", name), [&] { return ns_->increment(name, 2, policy); },
+          [&] { return increment_name(name, 2, policy); });
+    case 4:
+      return both(
+          words("erase", name), [&] { return ns_->erase(name); },
+          [&] { return model_.erase_name(name); });
+    case 5:
+      return both(
+          words("pop", name), [&] { return seen(ns_->pop(name)); },
+          [&] { return model_.erase_name(name) ? model_.snapshot(id) : none; });
+    case 6: {
+      const std::string other = any_name();
+      const Value second = any_value(2, /*with_handles=*/!policy);
+      return both(
+          words("set_many", name, value, other, second),
+          [&] { ns_->set_many({{name, value}, {other, second}}, policy); },
+          [&] {
+            if (name == other) refuse("InvalidArgument");
+            model_.assign(name, value, policy);
+            model_.assign(other, second, policy);
+          });
+    }
+    default:
+      return both(
+          words("set", name, value), [&] { ns_->set(name, value, policy); },
+          [&] { model_.assign(name, value, policy); });
+  }
+}
+
+void Driver::read_name() {
+  const std::string name = any_name();
+  const Id id = model_.find(name);
+  const Value wanted = id == 0 ? none : model_.read(id);
+  switch (below(4)) {
+    case 0:
+      return both(
+          words("get", name), [&] { return seen(ns_->get(name)); },
+          [&] {
+            if (id == 0) refuse("NotFound");
+            return Value(wanted);
+          });
+    case 1:
+      return both(
+          words("find, get_many, contains", name),
+          [&] {
+            return Array{seen(ns_->find(name)), seen(ns_->get_many({"z", name})[1]),
+                         ns_->contains(name)};
+          },
+          [&] { return Array{wanted, wanted, id != 0}; });
+    case 2:
+      return both(
+          words("list", name), [&] { return ns_->list(name).is_reference(); },
+          [&] {
+            if (id == 0) refuse("NotFound");
+            if (model_.nodes[id].type != Type::list) refuse("TypeError");
+            return model_.is_alias(name);
+          });
+    default:
+      return both(
+          "size, iterate",
+          [&] {
+            Array entries;
+            for (const auto& [key, value] : *ns_) entries.push_back(Array{key, seen(value)});
+            std::ranges::sort(entries);
+            return Array{ns_->size(), entries};
+          },
+          [&] {
+            Array entries;
+            for (const auto& [key, node] : model_.names)
+              entries.push_back(Array{key, model_.read(node)});
+            return Array{entries.size(), entries};
+          });
+  }
+}
+
+void Driver::use_path() {
+  const std::string name = any_name();
+  const Value key = below(2);
+  const Value value = any_value();
+  const auto path = [&] { return (*ns_)[name][key]; };
+  const auto parent = [&] {
+    const Id id = model_.find(name);
+    if (id == 0) refuse("NotFound");
+    const Type type = model_.nodes[id].type;
+    if (type != Type::list && type != Type::dict) refuse("TypeError");
+    return id;
+  };
+  const auto element = [&] {
+    const Slot* slot = slot_at(parent(), key);
+    if (slot == nullptr) refuse("NotFound");
+    return *slot;
+  };
+  const auto list = [&] {
+    const Slot slot = element();
+    if (model_.snapshot(slot).is_gone()) refuse("ObjectGone");
+    if (model_.snapshot(slot).type() != Type::list) refuse("TypeError");
+    return slot.child;
+  };
+  const auto what = [&](const char* method) { return words("path", name, key, method, value); };
+  switch (below(5)) {
+    case 0:
+      return both(
+          what("get"), [&] { return seen(path().get()); }, [&] { return model_.read(element()); });
+    case 1:
+      return both(
+          what("erase"), [&] { return path().erase(); },
+          [&] { return take(parent(), key).has_value(); });
+    case 2:
+      return both(
+          what("push_back"), [&] { return path().push_back(value); },
+          [&] {
+            const Id id = list();
+            return push(id, List::End::back, model_.store(value));
+          });
+    case 3:
+      return both(
+          what("pop_front"), [&] { return seen(path().pop_front()); },
+          [&] { return pop(list(), 0); });
+    default:
+      return both(what("="), [&] { path() = value; }, [&] { put(parent(), key, value); });
+  }
+}
+
+void Driver::use_object(const Handle& handle) {
+  const Object& object = handle.object;
+  const auto root = [&] {
+    const Id id = resolve(handle);
+    if (model_.nodes[id].owner != 0) refuse("LifecyclePermission");
+    return id;
+  };
+  const Policy policy = any_policy();
+  const Millis lifetime = any_lifetime();
+  const Value scalar = any_scalar();
+  switch (below(11)) {
+    case 0:
+      return both(
+          words("persist", handle), [&] { object.persist(); },
+          [&] { model_.start_clock(root(), Policy::permanent()); });
+    case 1:
+      return both(
+          words("expire_in", handle, lifetime.count()), [&] { object.expire_in(lifetime); },
+          [&] {
+            if (model_.nodes[root()].policy.kind() == Policy::Kind::sliding)
+              refuse("LifecycleError");
+            model_.start_clock(root(), Policy::ttl(lifetime));
+          });
+    case 2:
+      return both(
+          words("refresh_ttl", handle), [&] { object.refresh_ttl(); },
+          [&] { model_.start_clock(root(), model_.nodes[root()].policy); });
+    case 3:
+      return both(
+          words("expire_at a past time", handle), [&] { object.expire_at(TimePoint(1h)); },
+          [&] {
+            if (model_.nodes[root()].policy.kind() == Policy::Kind::sliding)
+              refuse("LifecycleError");
+            model_.erase_object(root());
+          });
+    case 4:
+      return both(
+          words("set_value", handle, scalar),
+          [&] {
+            object.set_value(scalar);
+            return object.value();
+          },
+          [&] {
+            if (model_.nodes[resolve(handle)].type >= Type::list) refuse("TypeError");
+            model_.update(resolve(handle), scalar);
+            return Value(scalar);
+          });
+    case 5:
+      return both(
+          words("exists", handle), [&] { return object.exists(); },
+          [&] { return model_.nodes.contains(handle.id) || model_.find(handle.name) != 0; });
+    case 6:
+    case 7:
+    case 8: {
+      const bool locked = object.exists() && locks_.contains(object.canonical_name());
+      return both(
+          words("take_ownership", handle), [&] { object.take_ownership(); },
+          [&] {
+            resolve(handle);
+            if (!model_.is_alias(handle.name)) refuse("InvalidArgument");
+            if (locked) refuse("LifecycleError");
+            model_.take_ownership(handle.name);
+            ++tally_["took ownership"];
+          });
+    }
+    default:
+      return both(
+          words("set_policy", handle, policy), [&] { object.set_policy(policy); },
+          [&] { model_.start_clock(root(), policy); });
+  }
+}
+
+void Driver::use_lock() {
+  if (!locks_.empty() && one_in(2)) {
+    Lock& lock = locks_.begin()->second;
+    both(
+        words("unlock", locks_.begin()->first), [&] { return !lock.lost() && lock.unlock(); },
+        [] { return true; });
+    locks_.erase(locks_.begin());
+    return;
+  }
+  const std::string name = any_name();
+  const bool exists = model_.find(name) != 0;
+  const std::string canonical = exists ? ns_->object(name).canonical_name() : name;
+  const bool held = locks_.contains(canonical);
+  const LockOptions options = {.ttl = std::chrono::years(10)};
+  both(
+      words("try_lock", name),
+      [&] {
+        std::optional<Lock> lock = exists && one_in(2) ? ns_->object(name).try_lock(options)
+                                                       : ns_->try_lock(name, options);
+        if (!lock) return false;
+        const bool grew = lock->token() > std::exchange(last_token_, lock->token());
+        locks_.emplace(canonical, std::move(*lock));
+        return grew;
+      },
+      [&] {
+        if (held) refuse("InvalidArgument");
+        return true;
+      });
+}
+
+void Driver::pass_time(Millis step) {
+  both(
+      words("advance", step / 1h), [&] { time_.advance(step); },
+      [&] {
+        model_.now += step;
+        model_.expire([&](const Node& root) { return root.deadline <= model_.now; });
+      });
+}
+
+void Driver::end_lease() {
+  if (!lease_) return;
+  both(
+      "revoke",
+      [&] {
+        const bool lost = lease_->lost();
+        lease_->revoke();
+        return !lost && lease_->lost();
+      },
+      [&] {
+        model_.expire([](const Node& root) { return root.policy.kind() == Policy::Kind::leased; });
+        return true;
+      });
+  lease_.reset();
+}
+
+void Driver::use_domain() {
+  const int kind = below(40);
+  if (kind < 18) return pass_time((1 + below(2)) * 1h);
+  if (kind < 30) return both("expire_step", [&] { domain_->expire_step(1 + below(20)); }, [] {});
+  if (kind < 32) return both("run_gc", [&] { domain_->run_gc(); }, [] {});
+  if (kind < 36) return end_lease();
+  if (kind < 39) {
+    const Policy policy = any_default_policy();
+    return both(
+        words("set_default_policy", policy), [&] { ns_->set_default_policy(policy); },
+        [&] { model_.default_policy = policy; });
+  }
+  both("clear", [&] { ns_->clear(); }, [&] { model_.names.clear(); });
+}
+
+}  // namespace tenure::test
