@@ -5,6 +5,7 @@ store_part = static_library(
     'batch.cpp',
     'clock.cpp',
     'command.cpp',
+    'native_protocol.cpp',
     'reply.cpp',
     'store.cpp',
     'units.cpp',
