@@ -152,7 +152,9 @@ void Driver::write_list(const Handle& handle) {
             const Id target = resolve_typed(other);
             std::optional<Slot> slot = take(source, index_of_end(end));
             if (!slot) return Value(none);
-            slot->fresh = source != target && model_.nodes.contains(slot->child);
+            // A move within a tree leaves that tree holding what it held.
+            slot->fresh =
+                model_.root(source) != model_.root(target) && model_.nodes.contains(slot->child);
             Value moved = model_.read(*slot);
             push(target, to, *slot);
             return moved;
