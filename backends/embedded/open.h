@@ -18,6 +18,8 @@ struct Options {
   // empty.
   std::string name;
   Sync sync = Sync::every_second;
+  // The most bytes that keys and values may take in RAM. Zero sets no limit.
+  uint64_t max_memory = 0;
 };
 
 std::shared_ptr<Store> open(const Options& options);

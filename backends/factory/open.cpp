@@ -48,6 +48,7 @@ embedded::Options read_embedded(const Url& url, OptionReader& reader, const Stor
   }
   embedded::Options result;
   result.settings = read_settings(reader, options);
+  reader.read_size("max_memory", result.max_memory);
   return result;
 }
 

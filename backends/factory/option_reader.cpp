@@ -66,6 +66,15 @@ void OptionReader::read_count(const std::string& name, size_t least, size_t& cou
   }
 }
 
+void OptionReader::read_size(const std::string& name, uint64_t& size) {
+  const std::optional<std::string> value = take(name);
+  try {
+    if (value) size = parse_size(*value);
+  } catch (const InvalidArgument& error) {
+    refuse(name, error.what());
+  }
+}
+
 void OptionReader::refuse_the_rest() const {
   if (unread_.empty()) return;
   refuse(unread_.front().name, absl::StrCat("a ", scheme_, ": store has no such option; it takes ",

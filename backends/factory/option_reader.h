@@ -21,6 +21,8 @@ class OptionReader {
   // From 1 ms to 100 years.
   void read_duration(const std::string& name, Millis& duration);
   void read_count(const std::string& name, size_t least, size_t& count);
+  // In bytes, with an optional unit.
+  void read_size(const std::string& name, uint64_t& size);
   // Returns the index of the option's value among `choices`.
   std::optional<size_t> read_choice(const std::string& name,
                                     const std::vector<std::string>& choices);

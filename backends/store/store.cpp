@@ -39,6 +39,12 @@ Replies::Replies(Store& store, const BatchView& batch) {
                 replies_[size_ - 1].text());
 }
 
+void Store::backup(const std::string& /*directory*/) {
+  throw InvalidArgument(
+      "only a memory: or rocksdb: store can write a backup; for a Redis server use BGSAVE or "
+      "redis-cli --rdb");
+}
+
 std::optional<std::string> Store::get(std::string_view key) {
   const Replies replies = run_one(*this, Op::get, key);
   if (replies[0].is_nil()) return std::nullopt;

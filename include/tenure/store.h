@@ -54,6 +54,11 @@ struct StoreStats {
   uint64_t expired = 0;  // Removed as expired since the store or its server started.
   // Expired but not yet removed. Redis does not tell.
   std::optional<uint64_t> backlog;
+  // In bytes, for an embedded store: what counts towards max_memory, that limit if there is one,
+  // and the size of the directory's files.
+  std::optional<uint64_t> memory = std::nullopt;
+  std::optional<uint64_t> max_memory = std::nullopt;
+  std::optional<uint64_t> disk = std::nullopt;
 };
 
 // How long a key has left.
@@ -98,6 +103,11 @@ class Store {
   virtual ExpiryStep expire_step(size_t limit) = 0;
 
   virtual StoreStats stats() = 0;
+
+  // Writes the store's live data, as it was at one instant, to a new or empty directory that then
+  // opens as `rocksdb:`. Other calls go on meanwhile, and the copy is durable on return. Throws
+  // StorageError, or InvalidArgument if the directory holds anything or the store is not embedded.
+  virtual void backup(const std::string& directory);
 
   // Throws InvalidArgument, saying what to change, if the store may discard keys before their
   // deadlines. That would tear objects apart, so a Domain asks when it opens.

@@ -26,6 +26,7 @@ class StoreWrapper : public Store {
   TimePoint now() override { return forward().now(); }
   ExpiryStep expire_step(size_t limit) override { return forward().expire_step(limit); }
   StoreStats stats() override { return forward().stats(); }
+  void backup(const std::string& directory) override { forward().backup(directory); }
   void require_no_eviction() override { forward().require_no_eviction(); }
 
  protected:
