@@ -64,29 +64,32 @@ void Database::load() {
   if (settings_.active_expiry) sweeper_.expect(keyspace_.earliest_deadline());
 }
 
-void Database::execute(const BatchView& batch, Replies& replies, Access access) {
+void Database::execute(const BatchView& batch, Replies& replies, Access access,
+                       const BatchRules& rules) {
   if (std::ranges::any_of(batch.commands, writes)) {
     if (access == Access::read_only) throw StorageError("the store is read-only");
-    write(batch, replies, argument_bytes(batch));
+    write(batch, replies, argument_bytes(batch), rules);
     return;
   }
   Transaction transaction(keyspace_);
-  run_batch(transaction, batch, replies);
+  run_batch(transaction, batch, replies, rules);
   // A read removes the expired keys that it met if it can do so without waiting.
   if (transaction.has_changes() && access == Access::read_write && (!disk_ || disk_->has_room())) {
     commit(transaction);
   }
 }
 
-void Database::write(const BatchView& batch, Replies& replies, size_t size) {
+void Database::write(const BatchView& batch, Replies& replies, size_t size,
+                     const BatchRules& rules) {
   if (disk_) disk_->reserve(size);
   Transaction transaction(keyspace_);
-  run_batch(transaction, batch, replies);
+  run_batch(transaction, batch, replies, rules);
   const size_t changed = transaction.changes().size();
   const Disk::Ticket ticket = commit(transaction);
   if (!settings_.active_expiry && !keyspace_.garbage().empty()) {
     keyspace_.garbage().free_some(elements_freed_by_a_write + (2 * changed));
   }
+  if (rules.caller_syncs && syncs_always()) return;
   // A write that found its work already done still promises that the result is durable.
   if (disk_) disk_->confirm(ticket != 0 ? ticket : newest_ticket_.load());
 }

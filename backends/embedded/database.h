@@ -1,5 +1,6 @@
 #pragma once
 
+#include "embedded/batch_rules.h"
 #include "embedded/keyspace.h"
 #include "embedded/open.h"
 #include "embedded/rocksdb/disk.h"
@@ -21,12 +22,20 @@ class Database {
   Keyspace& keyspace() { return keyspace_; }
 
   // As Store's methods of these names.
-  void execute(const BatchView& batch, Replies& replies, Access access);
+  void execute(const BatchView& batch, Replies& replies, Access access,
+               const BatchRules& rules = {});
   ExpiryStep expire_step(size_t limit);
+
+  bool has_disk() const { return disk_ != nullptr; }
+  bool syncs_always() const { return sync_ == Sync::always; }
+  // Makes every write so far durable, whatever the sync option. Throws OutcomeUnknown.
+  void sync() {
+    if (disk_) disk_->sync();
+  }
 
  private:
   void load();
-  void write(const BatchView& batch, Replies& replies, size_t size);
+  void write(const BatchView& batch, Replies& replies, size_t size, const BatchRules& rules);
   // Journals the changes, then makes them visible and unlocks.
   Disk::Ticket commit(Transaction& transaction);
 

@@ -12,6 +12,16 @@
 
 namespace tenure::embedded {
 
+// Told of each change to a key, on the writer's thread and under the shard's lock. The removal of a
+// key that has expired is no change.
+class KeyObserver {
+ public:
+  virtual void key_changed() noexcept = 0;
+
+ protected:
+  ~KeyObserver() = default;
+};
+
 // A part of the keyspace. The mutex guards all of it, with its entries and their boxes.
 struct alignas(64) Shard {
   // Makes the key hold `value`, or nothing if that has no type. `stored` is the key's entry, if it
@@ -26,6 +36,7 @@ struct alignas(64) Shard {
   uint64_t expired = 0;
   // Who waits for a list to appear at a key.
   std::multimap<std::string_view, std::condition_variable_any*> waiters;
+  std::multimap<std::string_view, KeyObserver*> observers;
 };
 
 // Large values that no key holds any more, freed a slice at a time. Thread-safe.

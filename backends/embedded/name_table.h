@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <new>
+#include <tuple>
 #include <vector>
 
 #include "embedded/name.h"
@@ -29,6 +30,14 @@ class NameTable {
     nodes.prefetch(name);  // Overlaps the miss on the slots with the one on the control bytes.
     const auto found = nodes.find(name);
     return found == nodes.end() ? nullptr : found->node;
+  }
+
+  // The two cache misses of a find(), to be started early and in this order. Neither reads a node.
+  void prefetch_place(const Name& name) const {
+    if (size_ != 0) segment_at(name.table_hash()).nodes.prefetch(name);
+  }
+  void prefetch_node(const Name& name) const {
+    if (size_ != 0) std::ignore = segment_at(name.table_hash()).nodes.contains(Glance{name});
   }
 
   // No node may have this one's name.
@@ -116,6 +125,8 @@ class NameTable {
   struct Cell {
     mutable Node* node;
   };
+  // Looks a name up by its hash alone.
+  struct Glance : Name {};
   struct Hash {
     using is_transparent = void;
     // A segment's hashes share their first bits, so the rest are spread out again.
@@ -126,6 +137,13 @@ class NameTable {
   struct Equal {
     using is_transparent = void;
     bool operator()(Cell a, Cell b) const { return a.node == b.node; }
+    bool operator()(Cell cell, const Glance& /*name*/) const {
+      // Volatile, or the compiler drops a lookup whose answer is not used.
+      const char* volatile node = reinterpret_cast<const char*>(cell.node);
+      __builtin_prefetch(node);
+      __builtin_prefetch(node + 64);
+      return true;
+    }
     bool operator()(Cell cell, const Name& name) const {
       // The value follows the name, and is wanted next.
       __builtin_prefetch(reinterpret_cast<const char*>(cell.node) + 64);

@@ -7,7 +7,7 @@
 namespace tenure::embedded {
 namespace {
 
-class EmbeddedStore final : public Store {
+class EmbeddedStore final : public Store, public Servable {
  public:
   EmbeddedStore(std::shared_ptr<Database> database, StoreSettings settings)
       : Store(std::move(settings)), database_(std::move(database)) {}
@@ -40,6 +40,8 @@ class EmbeddedStore final : public Store {
   }
 
   StoreStats stats() override { return database_->keyspace().stats(); }
+
+  std::shared_ptr<Database> database() override { return database_; }
 
  private:
   std::shared_ptr<Database> database_;

@@ -22,6 +22,18 @@ struct Options {
   uint64_t max_memory = 0;
 };
 
+class Database;
+
+// What a Store also derives from if a Server can serve it.
+class Servable {
+ public:
+  // Throws InvalidArgument if the data is in another process.
+  virtual std::shared_ptr<Database> database() = 0;
+
+ protected:
+  ~Servable() = default;
+};
+
 std::shared_ptr<Store> open(const Options& options);
 
 }  // namespace tenure::embedded

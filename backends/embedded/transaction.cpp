@@ -90,6 +90,7 @@ bool Transaction::lock_and_expire(size_t shard, size_t limit, size_t& budget) {
 int64_t Transaction::commit() noexcept {
   int64_t earliest = never;
   for (Slot* slot : slots_) {
+    if (slot->dirty || slot->box_changed) tell_observers(*slot);
     if (!slot->dirty) continue;
     Shard& shard = keyspace_.shard(Keyspace::shard_of(slot->key));
     const bool timed = slot->value.deadline != no_deadline;
@@ -106,6 +107,13 @@ int64_t Transaction::commit() noexcept {
     if (box->size() > most_freed_at_once) keyspace_.garbage().add(std::move(box));
   }
   return earliest;
+}
+
+void Transaction::tell_observers(const Slot& slot) noexcept {
+  const auto& observers = keyspace_.shard(Keyspace::shard_of(slot.key)).observers;
+  if (observers.empty() || (slot.expired && !slot.exists())) return;
+  const auto [first, last] = observers.equal_range(slot.key.text);
+  std::for_each(first, last, [](const auto& observer) { observer.second->key_changed(); });
 }
 
 void Transaction::roll_back() noexcept {
@@ -199,6 +207,7 @@ void Transaction::exchange(Slot& slot, Element* out, Element::Owner in, size_t i
     throw;
   }
   std::ignore = in.release();
+  slot.box_changed = true;
   if (out != nullptr) out->set_removed(true);
   if (erases) ++box.erasures;
   if (box.size() == 0) clear(slot);

@@ -22,7 +22,8 @@ struct Slot {
   Value value;
   std::span<char> buffer;  // Where value.bytes is, once it has been edited.
   bool dirty = false;      // The type, bytes, box or deadline is no longer the entry's.
-  bool expired = false;    // The entry was found past its deadline.
+  bool box_changed = false;
+  bool expired = false;  // The entry was found past its deadline.
 };
 
 // One Box::exchange().
@@ -87,6 +88,7 @@ class Transaction {
  private:
   void fill(Slot& slot, Entry* entry);
   void mark_dirty(Slot& slot) { slot.dirty = dirty_ = true; }
+  void tell_observers(const Slot& slot) noexcept;
   void roll_back() noexcept;
   void unlock() noexcept;
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "embedded/batch_rules.h"
 #include "embedded/commands/call.h"
 
 namespace tenure::embedded {
@@ -14,6 +15,7 @@ void run_sorted_set_command(const Call& call);
 
 // Adds the batch's keys to the transaction, locks it, checks the guards and runs the commands. The
 // caller commits.
-void run_batch(Transaction& transaction, const BatchView& batch, Replies& replies);
+void run_batch(Transaction& transaction, const BatchView& batch, Replies& replies,
+               const BatchRules& rules = {});
 
 }  // namespace tenure::embedded

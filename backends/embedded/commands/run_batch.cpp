@@ -47,7 +47,8 @@ bool run(Transaction& transaction, const Command& command, Slot* const*& keys, R
 
 }  // namespace
 
-void run_batch(Transaction& transaction, const BatchView& batch, Replies& replies) {
+void run_batch(Transaction& transaction, const BatchView& batch, Replies& replies,
+               const BatchRules& rules) {
   absl::InlinedVector<Slot*, 32> keys;
   const auto add = [&](std::string_view key) {
     // Neighbouring commands often name one key, which then needs no hashing.
@@ -67,14 +68,15 @@ void run_batch(Transaction& transaction, const BatchView& batch, Replies& replie
   for (size_t i = 0; i < batch.guards.size(); ++i) {
     replies.start(1);
     run(transaction, batch.guards[i].read, next_key, replies);
-    if (!replies[0].meets(batch.guards[i].expected)) {
+    if (!replies[0].meets(batch.guards[i].expected) ||
+        (rules.abandoned != nullptr && *rules.abandoned)) {
       replies.refuse(i);
       return;
     }
   }
   replies.start(batch.commands.size());
   for (const Command& command : batch.commands) {
-    if (!run(transaction, command, next_key, replies)) return;
+    if (!run(transaction, command, next_key, replies) && !rules.runs_past_errors) return;
   }
 }
 

@@ -124,6 +124,8 @@ Disk::Ticket Disk::append(const Record& record) noexcept {
   return record.empty() ? 0 : state_->writable_journal().append(record.bytes());
 }
 
+void Disk::sync() { state_->writable_journal().confirm_all(); }
+
 void Disk::confirm(Ticket ticket) {
   if (ticket != 0) state_->writable_journal().confirm(ticket);
 }

@@ -66,6 +66,8 @@ class Disk {
   // for always after a sync, which concurrent callers share. Throws OutcomeUnknown otherwise.
   // Confirming a ticket confirms all lower ones. A write that may be lost need not be confirmed.
   void confirm(Ticket ticket);
+  // Confirms every record so far as `always` would, whatever Options::sync is.
+  void sync();
 
  private:
   struct State;

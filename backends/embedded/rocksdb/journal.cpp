@@ -121,9 +121,18 @@ void Journal::note_unsynced() {
 void Journal::confirm(Ticket ticket) {
   if (sync_ == Sync::every_second && ticket <= written_.load(std::memory_order_acquire)) return;
   Lock lock(mutex_);
+  confirm(ticket, sync_, lock);
+}
+
+void Journal::confirm_all() {
+  Lock lock(mutex_);
+  confirm(appended_, Sync::always, lock);
+}
+
+void Journal::confirm(Ticket ticket, Sync sync, Lock& lock) {
   try {
     if (ticket > written_) throw StorageError(write_error_);
-    if (sync_ == Sync::always) sync_through(ticket, lock);
+    if (sync == Sync::always) sync_through(ticket, lock);
   } catch (const StorageError& error) {
     throw OutcomeUnknown(std::string("the write was applied but may not last: ") + error.what());
   }

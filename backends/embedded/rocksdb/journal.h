@@ -36,6 +36,7 @@ class Journal {
   bool has_room() const { return room_.load(std::memory_order_relaxed) >= slack / 2; }
   Ticket append(std::string_view record);
   void confirm(Ticket ticket);
+  void confirm_all();
 
   // Waits for the oldest sealed segment. Returns null once a stop is requested.
   std::shared_ptr<Segment> next_to_fold(const std::stop_token& stop);
@@ -65,6 +66,7 @@ class Journal {
   void sync_periodically(const std::stop_token& stop);
 
   // These need mutex_.
+  void confirm(Ticket ticket, Sync sync, Lock& lock);
   void start_segment(size_t record_size);
   void seal_active();
   void write(const Segment::Frame& frame);
