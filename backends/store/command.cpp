@@ -1,6 +1,8 @@
 #include <tenure/command.h>
 
+#include <algorithm>
 #include <array>
+#include <charconv>
 
 namespace tenure {
 namespace {
@@ -63,6 +65,8 @@ constexpr auto table = std::to_array<CommandInfo>({
     {Op::linsert, "LINSERT", 5, grows, first},
     {Op::lpos, "LPOS", -3, reads, first},
     {Op::lmove, "LMOVE", 5, grows, first_two},
+    {Op::rpoplpush, "RPOPLPUSH", 3, grows, first_two},
+    {Op::lmpop, "LMPOP", -4, writes, counted},
     {Op::sadd, "SADD", -3, grows, first},
     {Op::srem, "SREM", -3, writes, first},
     {Op::scard, "SCARD", 2, reads, first},
@@ -92,6 +96,7 @@ constexpr auto table = std::to_array<CommandInfo>({
     {Op::zpopmin, "ZPOPMIN", -2, writes, first},
     {Op::zpopmax, "ZPOPMAX", -2, writes, first},
     {Op::zscan, "ZSCAN", -3, reads, first},
+    {Op::zmpop, "ZMPOP", -4, writes, counted},
 });
 
 constexpr bool is_indexed_by_op() {
@@ -102,7 +107,39 @@ constexpr bool is_indexed_by_op() {
 }
 static_assert(is_indexed_by_op());
 
+using Args = std::span<const std::string_view>;
+
+Args counted_keys(Args args) {
+  if (args.empty()) return {};
+  size_t count = 0;
+  std::from_chars(args[0].data(), args[0].data() + args[0].size(), count);
+  return count < args.size() ? args.subspan(1, count) : Args();
+}
+
+// The last STORE counts, and another option's operand is never one.
+Args stored_key(Args options) {
+  Args key;
+  for (size_t i = 0; i + 1 < options.size(); ++i) {
+    const auto is = [&](std::string_view word) {
+      return std::ranges::equal(options[i], word, [](char a, char b) { return (a | ' ') == b; });
+    };
+    if (is("store")) {
+      key = options.subspan(++i, 1);
+    } else if (is("by") || is("get")) {
+      ++i;
+    }
+  }
+  return key;
+}
+
 }  // namespace
+
+Args detail::movable_keys(const Command& command) {
+  const CommandInfo::Keys keys = info(command.op).keys;
+  if (keys == counted || command.args.empty()) return counted_keys(command.args);
+  const Args rest = command.args.subspan(1);
+  return keys == first_and_counted ? counted_keys(rest) : stored_key(rest);
+}
 
 constinit const std::span<const CommandInfo> command_table = table;
 

@@ -20,12 +20,13 @@ enum class Op : uint8_t {
   hget, hmget, hset, hsetnx, hdel, hexists, hlen, hgetall, hkeys, hvals, hincrby, hscan,
   // Lists
   lpush, rpush, lpop, rpop, llen, lindex, lset, lrange, ltrim, lrem, linsert, lpos, lmove,
+  rpoplpush, lmpop,
   // Sets
   sadd, srem, scard, sismember, smismember, smembers, spop, srandmember, smove, sscan, sunion,
   sinter, sdiff, sunionstore, sinterstore, sdiffstore,
   // Sorted sets
   zadd, zrem, zcard, zscore, zincrby, zcount, zrank, zrange, zrangebyscore, zremrangebyscore,
-  zpopmin, zpopmax, zscan,
+  zpopmin, zpopmax, zscan, zmpop,
 };
 // clang-format on
 
@@ -45,7 +46,15 @@ struct CommandInfo {
     grows,
   };
   // Which arguments are keys.
-  enum class Keys : uint8_t { first, first_two, all, every_other };
+  enum class Keys : uint8_t {
+    first,
+    first_two,
+    all,
+    every_other,
+    counted,            // The first argument says how many keys follow it.
+    first_and_counted,  // A key, then a count and that many keys.
+    first_and_stored,   // A key, and the one after SORT's option STORE.
+  };
 
   Op op;
   std::string_view name;  // In capitals.
@@ -64,12 +73,22 @@ extern const std::span<const CommandInfo> command_table;
 
 inline const CommandInfo& info(Op op) { return command_table[static_cast<size_t>(op)]; }
 
+namespace detail {
+// The keys that a count or an option names. There are none if the count is wrong.
+std::span<const std::string_view> movable_keys(const Command& command);
+}  // namespace detail
+
 // Calls visit(key) for each key that the command names.
 template <class Visit>
 void for_each_key(const Command& command, Visit&& visit) {
   using enum CommandInfo::Keys;
   const CommandInfo::Keys keys = info(command.op).keys;
   size_t end = command.args.size();
+  if (keys >= counted) {
+    if (keys != counted && end > 0) visit(command.args[0]);
+    for (const std::string_view key : detail::movable_keys(command)) visit(key);
+    return;
+  }
   if (keys == first && end > 1) end = 1;
   if (keys == first_two && end > 2) end = 2;
   for (size_t i = 0; i < end; i += keys == every_other ? 2 : 1) visit(command.args[i]);

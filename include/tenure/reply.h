@@ -19,7 +19,19 @@ class Reply {
  public:
   enum class Kind : uint8_t { nil, integer, text, status, error, array };
 
+  // What a protocol can say beyond the kind. Only an embedded store gives anything but `plain`, and
+  // only a server needs to look.
+  enum class Form : uint8_t {
+    plain,
+    null_array,  // A nil that RESP2 writes as a null array, not a null bulk string.
+    real,        // A text that is a double in RESP3.
+    map,         // An array of alternating names and values, which is a map in RESP3.
+    set,         // An array that is a set in RESP3.
+    pairs,       // A flat array whose items RESP3 groups into arrays of two.
+  };
+
   Kind kind() const { return kind_; }
+  Form form() const { return form_; }
   bool is_nil() const { return kind_ == Kind::nil; }
 
   // Zero unless this is an integer.
@@ -43,6 +55,7 @@ class Reply {
   friend class Replies;
 
   Kind kind_ = Kind::nil;
+  Form form_ = Form::plain;
   int64_t number_ = 0;  // The integer, or the size of the text or array.
   const void* data_ = nullptr;
 };
@@ -76,17 +89,19 @@ class Replies {
 
   void refuse(size_t guard) { failed_guard_ = guard; }
 
-  void add_nil() { add(Reply::Kind::nil, 0, nullptr); }
+  void add_nil(Reply::Form form = Reply::Form::plain) { add(Reply::Kind::nil, 0, nullptr, form); }
   void add_integer(int64_t number) { add(Reply::Kind::integer, number, nullptr); }
-  void add_text(std::string_view text) { add_copy(Reply::Kind::text, text); }
+  void add_text(std::string_view text, Reply::Form form = Reply::Form::plain) {
+    add_copy(Reply::Kind::text, text, form);
+  }
   void add_status(std::string_view text) { add_copy(Reply::Kind::status, text); }
   // `text` starts with Redis's error code, such as "ERR" or "WRONGTYPE".
   void add_error(std::string_view text) { add_copy(Reply::Kind::error, text); }
 
   // The next `count` things added are its items. Arrays nest at most max_depth deep.
-  void add_array(size_t count) {
+  void add_array(size_t count, Reply::Form form = Reply::Form::plain) {
     Reply* items = arena_.allocate<Reply>(count);
-    add(Reply::Kind::array, static_cast<int64_t>(count), items);
+    add(Reply::Kind::array, static_cast<int64_t>(count), items, form);
     if (count > 0) open_.at(depth_++) = {items, items + count};
   }
 
@@ -103,11 +118,12 @@ class Replies {
   // For Store::run: Replies cannot move, so it is filled where it is made.
   Replies(Store& store, const BatchView& batch);
 
-  void add_copy(Reply::Kind kind, std::string_view text) {
-    add(kind, static_cast<int64_t>(text.size()), arena_.copy(text).data());
+  void add_copy(Reply::Kind kind, std::string_view text, Reply::Form form = Reply::Form::plain) {
+    add(kind, static_cast<int64_t>(text.size()), arena_.copy(text).data(), form);
   }
 
-  void add(Reply::Kind kind, int64_t number, const void* data) {
+  void add(Reply::Kind kind, int64_t number, const void* data,
+           Reply::Form form = Reply::Form::plain) {
     Reply* reply = nullptr;
     if (depth_ == 0) {
       reply = replies_ + size_++;
@@ -118,6 +134,7 @@ class Replies {
     }
     std::construct_at(reply);
     reply->kind_ = kind;
+    reply->form_ = form;
     reply->number_ = number;
     reply->data_ = data;
   }

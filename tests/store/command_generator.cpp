@@ -37,7 +37,8 @@ const std::map<Op, std::string_view>& grammar() {
       {Op::ltrim, "$L $i,$i|$n,-1|0,-3"}, {Op::lrem, "$L $i|0|1|-1 $e"},
       {Op::linsert, "$L BEFORE|after $e $e"},
       {Op::lpos, "$L $e ?RANK,$n|RANK,-2 ?COUNT,$n ?MAXLEN,$i"},
-      {Op::lmove, "$L $L LEFT|RIGHT left|right"},
+      {Op::lmove, "$L $L LEFT|RIGHT left|right"}, {Op::rpoplpush, "$L $L"},
+      {Op::lmpop, "1,$L|2,$L,$L|3,$L,$L,$L|$n,$L LEFT|right ?COUNT,$n"},
 
       {Op::sadd, "$S *$e"}, {Op::srem, "$S *$e"}, {Op::scard, "$S"}, {Op::sismember, "$S $e"},
       {Op::smismember, "$S *$e"}, {Op::smembers, "$S"}, {Op::spop, "$S ?$n"},
@@ -53,6 +54,7 @@ const std::map<Op, std::string_view>& grammar() {
                    "?WITHSCORES"},
       {Op::zrangebyscore, "$Z $r $r ?WITHSCORES ?LIMIT,$n,$n"}, {Op::zremrangebyscore, "$Z $r $r"},
       {Op::zpopmin, "$Z ?$n"}, {Op::zpopmax, "$Z ?$n"}, {Op::zscan, "$Z 0 ?MATCH,$g COUNT 100000"},
+      {Op::zmpop, "1,$Z|2,$Z,$Z|$n,$Z MIN|max ?COUNT,$n"},
   };
   // clang-format on
   return rules;

@@ -41,6 +41,12 @@ size_t Call::count(size_t arg, const char* error) const {
   return static_cast<size_t>(*number);
 }
 
+size_t Call::positive(size_t arg, const char* error) const {
+  const size_t number = count(arg, error);
+  if (number == 0) fail(error);
+  return number;
+}
+
 std::optional<size_t> Call::optional_count() const {
   if (args.size() > 2) fail(syntax_error);
   return args.size() == 2 ? std::optional(count(1)) : std::nullopt;
@@ -52,8 +58,8 @@ std::string_view Call::text_of(int64_t number) const {
   return {text, std::to_chars(text, text + longest, number).ptr};
 }
 
-void Call::reply_texts(std::span<const std::string_view> texts) const {
-  replies.add_array(texts.size());
+void Call::reply_texts(std::span<const std::string_view> texts, Reply::Form form) const {
+  replies.add_array(texts.size(), form);
   for (const std::string_view text : texts) replies.add_text(text);
 }
 
@@ -86,6 +92,29 @@ int64_t TimeForm::deadline(const Call& call, int64_t amount) const {
     call.fail_expire_time();
   }
   return std::max(time, no_deadline + 1);
+}
+
+MultiPop::MultiPop(const Call& call, std::string_view front, std::string_view back) {
+  const size_t end_arg = 1 + call.positive(0, "ERR numkeys should be greater than 0");
+  if (end_arg >= call.args.size()) fail(syntax_error);
+  from_back = call.is(end_arg, back);
+  if (!from_back && !call.is(end_arg, front)) fail(syntax_error);
+  const size_t options = call.args.size() - end_arg - 1;
+  if (options == 0) return;
+  if (options == 1 || !call.is(end_arg + 1, "count")) fail(syntax_error);
+  count = call.positive(end_arg + 2, "ERR count should be greater than 0");
+  if (options > 2) fail(syntax_error);
+}
+
+std::optional<size_t> MultiPop::choose_key(const Call& call, Type type) {
+  for (size_t key = 0; key < call.keys.size(); ++key) {
+    if (!call.key(type, key).exists()) continue;
+    call.replies.add_array(2);
+    call.replies.add_text(call.args[1 + key]);
+    return key;
+  }
+  call.replies.add_nil(Reply::Form::null_array);
+  return std::nullopt;
 }
 
 }  // namespace tenure::embedded

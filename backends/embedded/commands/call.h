@@ -50,6 +50,7 @@ struct Call {
   int64_t integer(size_t arg) const;
   // An integer that is not negative.
   size_t count(size_t arg, const char* error = not_positive) const;
+  size_t positive(size_t arg, const char* error) const;
   // The count that may follow the key as the last argument.
   std::optional<size_t> optional_count() const;
   // Decimal text that lasts as long as the transaction.
@@ -65,7 +66,8 @@ struct Call {
       replies.add_nil();
     }
   }
-  void reply_texts(std::span<const std::string_view> texts) const;
+  void reply_texts(std::span<const std::string_view> texts,
+                   Reply::Form form = Reply::Form::plain) const;
 
   [[noreturn]] static void fail_wrong_type();
   [[noreturn]] void fail_arity() const;
@@ -90,5 +92,17 @@ inline constexpr TimeForm seconds_from_now{.unit = 1000, .relative = true};
 inline constexpr TimeForm millis_from_now{.unit = 1, .relative = true};
 inline constexpr TimeForm unix_seconds{.unit = 1000, .relative = false};
 inline constexpr TimeForm unix_millis{.unit = 1, .relative = false};
+
+// The arguments of LMPOP and ZMPOP, whose ends go by the names `front` and `back`.
+struct MultiPop {
+  MultiPop(const Call& call, std::string_view front, std::string_view back);
+
+  // The index of the first key that exists, which must be of this type. It begins the reply with
+  // that key, or gives the whole reply if there is none.
+  static std::optional<size_t> choose_key(const Call& call, Type type);
+
+  bool from_back = false;
+  size_t count = 1;
+};
 
 }  // namespace tenure::embedded

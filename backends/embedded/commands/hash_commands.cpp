@@ -31,7 +31,8 @@ void hsetnx(const Call& call) {
 void list_values(const Call& call) {
   const Members hash = hash_at(call);
   const bool with_fields = call.op == Op::hgetall;
-  call.replies.add_array(hash.size() * (with_fields ? 2 : 1));
+  call.replies.add_array(hash.size() * (with_fields ? 2 : 1),
+                         with_fields ? Reply::Form::map : Reply::Form::plain);
   hash.for_each([&](std::string_view field, std::string_view value) {
     if (with_fields) call.replies.add_text(field);
     call.replies.add_text(value);

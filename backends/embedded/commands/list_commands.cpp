@@ -61,7 +61,7 @@ void pop(const Call& call, End end) {
   ListValue list = list_at(call);
   const size_t count = std::min(wanted.value_or(1), list.size());
   if (!call.keys[0]->exists()) {
-    call.replies.add_nil();
+    call.replies.add_nil(wanted ? Reply::Form::null_array : Reply::Form::plain);
   } else if (wanted) {
     reply_elements(call, list, end, {0, count});
   } else {
@@ -164,9 +164,7 @@ End named_end(const Call& call, size_t arg) {
   return End::back;
 }
 
-void lmove(const Call& call) {
-  const End from = named_end(call, 2);
-  const End to = named_end(call, 3);
+void move(const Call& call, End from, End to) {
   ListValue source = list_at(call);
   if (!call.keys[0]->exists()) {
     call.replies.add_nil();
@@ -177,6 +175,19 @@ void lmove(const Call& call) {
   list_at(call, 1).push(to, text);
   source.drop(from, 1);
   call.replies.add_text(text);
+}
+
+void lmove(const Call& call) { move(call, named_end(call, 2), named_end(call, 3)); }
+
+void lmpop(const Call& call) {
+  const MultiPop options(call, "left", "right");
+  const std::optional<size_t> key = MultiPop::choose_key(call, Type::list);
+  if (!key) return;
+  ListValue list = list_at(call, *key);
+  const End end = options.from_back ? End::back : End::front;
+  const size_t count = std::min(options.count, list.size());
+  reply_elements(call, list, end, {0, count});
+  list.drop(end, count);
 }
 
 }  // namespace
@@ -209,6 +220,10 @@ void run_list_command(const Call& call) {
       return lpos(call);
     case Op::lmove:
       return lmove(call);
+    case Op::rpoplpush:
+      return move(call, End::back, End::front);
+    case Op::lmpop:
+      return lmpop(call);
     default:
       fail("ERR unknown command");
   }

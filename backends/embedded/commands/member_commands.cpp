@@ -63,21 +63,21 @@ void scan_members(const Call& call, Type type) {
   for (const auto& [name, value] : found) {
     call.replies.add_text(name);
     if (type == Type::hash) call.replies.add_text(value);
-    if (type == Type::sorted_set) reply_score(call, Word::read<double>(value));
+    if (type == Type::sorted_set) reply_score(call, Word::read<double>(value), Reply::Form::plain);
   }
 }
 
 void list_members(const Call& call, Type type) {
   const Members members = members_at(call, type);
-  call.replies.add_array(members.size());
+  call.replies.add_array(members.size(), type == Type::set ? Reply::Form::set : Reply::Form::plain);
   members.for_each([&](std::string_view name, std::string_view) { call.replies.add_text(name); });
 }
 
-void reply_score(const Call& call, double score) {
+void reply_score(const Call& call, double score, Reply::Form form) {
   std::array<char, 32> text{};
   const auto printed =
       std::to_chars(text.begin(), text.end(), score, std::chars_format::general, 17);
-  call.replies.add_text({text.data(), printed.ptr});
+  call.replies.add_text({text.data(), printed.ptr}, form);
 }
 
 }  // namespace tenure::embedded

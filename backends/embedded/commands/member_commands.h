@@ -18,6 +18,6 @@ void scan_members(const Call& call, Type type);
 void list_members(const Call& call, Type type);
 
 // As Redis 7.0 prints it: 17 significant digits.
-void reply_score(const Call& call, double score);
+void reply_score(const Call& call, double score, Reply::Form form = Reply::Form::real);
 
 }  // namespace tenure::embedded

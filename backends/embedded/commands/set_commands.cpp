@@ -69,7 +69,7 @@ void spop(const Call& call) {
     return;
   }
   Names names = sample(set, *count);
-  call.reply_texts(names);
+  call.reply_texts(names, Reply::Form::set);
   detach(call, names);
   for (const std::string_view name : names) set.erase(name);
 }
@@ -184,11 +184,11 @@ void run_set_command(const Call& call) {
     case Op::sscan:
       return scan_members(call, Type::set);
     case Op::sunion:
-      return call.reply_texts(combine(call, 0, unite));
+      return call.reply_texts(combine(call, 0, unite), Reply::Form::set);
     case Op::sinter:
-      return call.reply_texts(combine(call, 0, intersect));
+      return call.reply_texts(combine(call, 0, intersect), Reply::Form::set);
     case Op::sdiff:
-      return call.reply_texts(combine(call, 0, subtract));
+      return call.reply_texts(combine(call, 0, subtract), Reply::Form::set);
     case Op::sunionstore:
       return store(call, unite);
     case Op::sinterstore:

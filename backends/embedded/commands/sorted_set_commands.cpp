@@ -10,7 +10,9 @@ namespace {
 
 using Scored = std::vector<std::pair<std::string_view, double>>;
 
-Members sorted_set_at(const Call& call) { return members_at(call, Type::sorted_set); }
+Members sorted_set_at(const Call& call, size_t key = 0) {
+  return members_at(call, Type::sorted_set, key);
+}
 
 std::optional<double> score_of(const Members& set, std::string_view member) {
   const std::optional<std::string_view> bytes = set.find(member);
@@ -101,10 +103,10 @@ void zrank(const Call& call) {
       [&](std::string_view member, double score) { return std::pair(score, member) < key; }));
 }
 
-Scored members_in(const Call& call, Range ranks) {
+Scored members_in(const Call& call, Range ranks, size_t key = 0) {
   Scored members;
   members.reserve(ranks.count);
-  sorted_set_at(call).visit_ranks(
+  sorted_set_at(call, key).visit_ranks(
       ranks.first, ranks.count,
       [&](std::string_view member, double score) { members.emplace_back(member, score); });
   return members;
@@ -121,7 +123,8 @@ struct Listing {
 
   void reply(const Call& call, Scored& members) const {
     if (reversed) std::ranges::reverse(members);
-    call.replies.add_array(members.size() * (with_scores ? 2 : 1));
+    call.replies.add_array(members.size() * (with_scores ? 2 : 1),
+                           with_scores && paired ? Reply::Form::pairs : Reply::Form::plain);
     for (const auto& [member, score] : members) {
       call.replies.add_text(member);
       if (with_scores) reply_score(call, score);
@@ -130,6 +133,7 @@ struct Listing {
 
   bool reversed = false;
   bool with_scores = false;
+  bool paired = true;  // In RESP3.
 };
 
 struct RangeOptions {
@@ -185,10 +189,10 @@ void zrange(const Call& call) {
   options.listing.reply(call, members);
 }
 
-void erase_all(const Call& call, Scored& members) {
+void erase_all(const Call& call, Scored& members, size_t key = 0) {
   // A small set's names move as it shrinks.
   for (auto& [member, score] : members) member = call.transaction.scratch().copy(member);
-  Members set = sorted_set_at(call);
+  Members set = sorted_set_at(call, key);
   for (const auto& [member, score] : members) set.erase(member);
 }
 
@@ -200,10 +204,28 @@ void zremrangebyscore(const Call& call) {
 
 void pop(const Call& call) {
   const size_t count = call.optional_count().value_or(1);
-  const Listing listing{.reversed = call.op == Op::zpopmax, .with_scores = true};
+  const Listing listing{
+      .reversed = call.op == Op::zpopmax, .with_scores = true, .paired = call.args.size() == 2};
   Scored members = members_in(call, listing.within({0, sorted_set_at(call).size()}, {0, count}));
   erase_all(call, members);
   listing.reply(call, members);
+}
+
+void zmpop(const Call& call) {
+  const MultiPop options(call, "min", "max");
+  const std::optional<size_t> key = MultiPop::choose_key(call, Type::sorted_set);
+  if (!key) return;
+  const Listing listing{.reversed = options.from_back};
+  const Range all{0, sorted_set_at(call, *key).size()};
+  Scored members = members_in(call, listing.within(all, {0, options.count}), *key);
+  erase_all(call, members, *key);
+  if (listing.reversed) std::ranges::reverse(members);
+  call.replies.add_array(members.size());
+  for (const auto& [member, score] : members) {
+    call.replies.add_array(2);
+    call.replies.add_text(member);
+    reply_score(call, score);
+  }
 }
 
 }  // namespace
@@ -233,6 +255,8 @@ void run_sorted_set_command(const Call& call) {
       return pop(call);
     case Op::zscan:
       return scan_members(call, Type::sorted_set);
+    case Op::zmpop:
+      return zmpop(call);
     default:
       fail("ERR unknown command");
   }
