@@ -18,10 +18,22 @@ bool timed_out(const ConnectionLost& failure) {
 }
 
 [[noreturn]] void throw_unavailable(const Address& address, const ConnectionLost& failure) {
-  throw Unavailable(address.describe() + " is unavailable: " + failure.what());
+  const std::string message = address.describe() + " is unavailable: " + failure.what();
+  if (timed_out(failure)) throw Unavailable(message);
+  throw ServerAbsent(message);
 }
 
 }  // namespace
+
+Client::Client(const Options& options) : options_(options), pool_(options.idle_connections) {
+  try {
+    auto connection = std::make_unique<Connection>(options_);
+    is_native_ = connection->is_native();
+    pool_.put_back(std::move(connection));
+  } catch (const ConnectionLost& failure) {
+    throw_unavailable(address(), failure);
+  }
+}
 
 // Sends on `idle` if that is still open, and otherwise on a new connection. A request that was not
 // sent whole cannot run, so every failure here leaves the data as it was.
@@ -53,6 +65,8 @@ std::string_view Client::exchange_once(const Request& request, Replies& replies)
       const std::string_view error = connection->receive(request, replies);
       pool_.put_back(std::move(connection));
       return error;
+    } catch (const Goodbye& goodbye) {
+      if (!may_repeat) throw_unavailable(address(), goodbye);
     } catch (const ConnectionLost& failure) {
       if (request.effect == Request::Effect::writes) {
         throw OutcomeUnknown(address().describe() + " did not confirm a write: " + failure.what());

@@ -17,7 +17,8 @@ namespace tenure::redis {
 // reaches another call.
 class Client {
  public:
-  explicit Client(const Options& options) : options_(options), pool_(options.idle_connections) {}
+  // Connects at once.
+  explicit Client(const Options& options);
 
   // Returns the text of the command's own error reply, or nothing. Throws Unavailable,
   // OutcomeUnknown, or as throw_if_not_served does.
@@ -31,6 +32,9 @@ class Client {
   bool block(const Words& words, Deadline deadline, const std::stop_token& stop);
 
   const Address& address() const { return options_.address; }
+  const Options& options() const { return options_; }
+  // As the first connection found.
+  bool is_native() const { return is_native_; }
 
  private:
   std::string_view exchange_once(const Request& request, Replies& replies);
@@ -38,6 +42,7 @@ class Client {
 
   Options options_;
   Pool pool_;
+  bool is_native_ = false;
 };
 
 }  // namespace tenure::redis

@@ -1,14 +1,15 @@
 #include "redis/connection.h"
 
 #include "redis/server_error.h"
+#include "store/native_protocol.h"
 
 namespace tenure::redis {
 namespace {
 
-std::string_view field_of(const Reply& hello, std::string_view name) {
+Reply field_of(const Reply& hello, std::string_view name) {
   const std::span<const Reply> items = hello.items();
   for (size_t i = 0; i + 1 < items.size(); i += 2) {
-    if (items[i].text() == name) return items[i + 1].text();
+    if (items[i].text() == name) return items[i + 1];
   }
   return {};
 }
@@ -42,16 +43,20 @@ void Connection::greet(const Options& options) {
   if (error.starts_with("WRONGPASS")) refuse(options, "refused the user or password");
   throw_if_not_served(options.address, error);
   // Any other error is not shown: one about an unknown command quotes the password.
-  const std::string_view version = field_of(replies[0], "version");
+  const std::string_view version = field_of(replies[0], "version").text();
   if (version.empty() || (version.find('.') == 1 && version[0] < '7')) {
     refuse(options, "is not Redis 7 or later");
   }
-  if (field_of(replies[0], "mode") != "standalone") {
+  if (field_of(replies[0], "mode").text() != "standalone") {
     refuse(options, "is a Cluster node or a Sentinel; only a standalone server is supported");
   }
+  const int64_t protocol = field_of(replies[0], native::hello_field).integer();
+  is_native_ = protocol != 0;
+  if (is_native_ && protocol != native::version) refuse(options, "is another version of Tenure");
 }
 
 std::string_view Connection::exchange(const Words& words, Replies& replies) {
+  if (!is_reusable()) throw Goodbye();
   const Request request{words};
   send(request);
   return receive(request, replies);

@@ -22,6 +22,9 @@ class Connection {
   }
 
   const Socket& socket() const { return socket_; }
+  bool is_reusable() const { return !reader_.heard_goodbye(); }
+  // Whether the server is Tenure's own, and takes the native commands.
+  bool is_native() const { return is_native_; }
 
  private:
   void greet(const Options& options);
@@ -29,6 +32,7 @@ class Connection {
 
   Socket socket_;
   ReplyReader reader_;
+  bool is_native_ = false;
 };
 
 }  // namespace tenure::redis

@@ -47,6 +47,7 @@ asio::error_code connect(asio::io_context& context, Protocol::socket& socket,
 }  // namespace
 
 std::string Address::describe() const {
+  if (!label.empty()) return label;
   const std::string name = host.find(':') == std::string::npos ? host : "[" + host + "]";
   return "Redis at " + absl::Utf8SafeCHexEscape(
                            socket_path.empty() ? name + ":" + std::to_string(port) : socket_path);

@@ -12,8 +12,9 @@ struct Address {
   std::string socket_path;
   std::string host;
   uint16_t port = 6379;
+  // What messages call the server, if not "Redis at HOST:PORT".
+  std::string label;
 
-  // "Redis at HOST:PORT", for messages.
   std::string describe() const;
 };
 
@@ -27,6 +28,14 @@ struct Options {
   Millis timeout{5000};
   // Each concurrent call has a connection of its own. This many stay open for later calls.
   size_t idle_connections = 64;
+  // Asks Tenure's own server to sync each write before it answers.
+  bool must_sync = false;
+};
+
+// Nothing listens at the address, or the server left. Unlike a timeout, it is known at once.
+class ServerAbsent : public Unavailable {
+ public:
+  using Unavailable::Unavailable;
 };
 
 // Connects at once, so that a wrong address or password is reported here.

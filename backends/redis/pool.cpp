@@ -43,6 +43,7 @@ std::unique_ptr<Connection> Pool::take() {
 }
 
 void Pool::put_back(std::unique_ptr<Connection> connection) {
+  if (!connection->is_reusable()) return;
   const std::lock_guard lock(process().mutex);
   if (idle_.size() < capacity_) idle_.push_back(std::move(connection));
 }

@@ -7,6 +7,8 @@
 #include <charconv>
 #include <new>
 
+#include "store/native_protocol.h"
+
 namespace tenure::redis {
 namespace {
 
@@ -21,7 +23,7 @@ class Builder {
   Builder(const Request& request, Replies& replies) : request_(request), replies_(replies) {}
 
   void array(const redisReadTask& task, size_t size) {
-    if (task.parent == nullptr && request_.script_call != nullptr) {
+    if (task.parent == nullptr && request_.most_replies > 0) {
       if (size == 0 || size - 1 > request_.most_replies) throw_malformed();
       replies_.start(size - 1);
       verdict_is_next_ = true;
@@ -36,7 +38,9 @@ class Builder {
       return;
     }
     verdict_is_next_ = false;
-    if (number > 0) replies_.refuse(number - 1);
+    // The script counts guards from one, and the native command from zero.
+    const int64_t guard = request_.script_call != nullptr ? number - 1 : number;
+    if (guard >= 0) replies_.refuse(guard);
   }
 
   void text(const redisReadTask& task, std::string_view text) {
@@ -117,9 +121,15 @@ size_t read_whole_reply(Socket& socket, redisReader& reader, Builder& builder) {
       Builder::throw_malformed();
     }
   }
-  // Whatever follows the reply would be taken for the next one.
-  if (reader.pos != reader.len) Builder::throw_malformed();
   return total;
+}
+
+// Whether anything follows the reply. Only the goodbye may, or as much of it as has arrived.
+bool goodbye_follows(const redisReader& reader) {
+  const std::string_view rest(reader.buf + reader.pos, reader.len - reader.pos);
+  if (rest.empty()) return false;
+  if (!("-" + std::string(native::goodbye) + "\r\n").starts_with(rest)) Builder::throw_malformed();
+  return true;
 }
 
 }  // namespace
@@ -130,7 +140,10 @@ std::string_view ReplyReader::read(Socket& socket, const Request& request, Repli
   if (!reader_) reader_.reset(redisReaderCreateWithFunctions(builder_functions()));
   if (!reader_) throw std::bad_alloc();
   Builder builder(request, replies);
-  if (read_whole_reply(socket, *reader_, builder) > large_reply) reader_.reset();
+  const size_t size = read_whole_reply(socket, *reader_, builder);
+  if (builder.error() == native::goodbye) throw Goodbye();
+  heard_goodbye_ = goodbye_follows(*reader_);
+  if (size > large_reply) reader_.reset();
   return builder.error();
 }
 

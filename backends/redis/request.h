@@ -32,9 +32,9 @@ struct Request {
 
   const Words& words;
   Effect effect = Effect::reads;
-  // If the command runs the batch script: the words that go first, and how many replies it can
-  // give.
+  // If the command runs the batch script, the words that go first.
   const Words* script_call = nullptr;
+  // If the command runs a batch, the most replies that it can give.
   size_t most_replies = 0;
 
   // What is sent before words.bytes().

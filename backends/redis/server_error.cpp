@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <initializer_list>
 
+#include "store/native_protocol.h"
+
 namespace tenure::redis {
 
 void throw_if_not_served(const Address& address, std::string_view error) {
@@ -20,6 +22,7 @@ void throw_if_not_served(const Address& address, std::string_view error) {
   if (is_one_of({"LOADING ", "BUSY ", "MASTERDOWN ", "NOREPLICAS ", "ERR max number of clients"})) {
     throw Unavailable(describe_error(address, error));
   }
+  native::throw_if_store_error(error);
 }
 
 std::string describe_error(const Address& address, std::string_view error) {

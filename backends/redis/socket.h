@@ -22,6 +22,12 @@ class TimedOut : public ConnectionLost {
   using ConnectionLost::ConnectionLost;
 };
 
+// The server stopped cleanly, and did not run the request.
+class Goodbye : public ConnectionLost {
+ public:
+  Goodbye() : ConnectionLost("the server is stopping") {}
+};
+
 // A connected stream. An exchange costs one system call to send and one to receive. No method
 // raises SIGPIPE or gives up because of a signal, and each throws ConnectionLost.
 class Socket {

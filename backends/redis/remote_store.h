@@ -1,0 +1,37 @@
+#pragma once
+
+#include <tenure/store.h>
+
+#include <utility>
+
+#include "redis/client.h"
+
+namespace tenure::redis {
+
+// What a store does in the same way on Redis and on Tenure's own server.
+class RemoteStore : public Store {
+ public:
+  void wait(std::string_view key, Millis timeout, const std::stop_token& stop) final;
+  ScanPage scan(std::string_view cursor, std::string_view pattern, size_t count) final;
+  TimePoint now() final;
+
+ protected:
+  explicit RemoteStore(std::unique_ptr<Client> client)
+      : Store(client->options().settings), client_(std::move(client)) {}
+
+  virtual void wait_until(std::string_view key, Deadline deadline, const std::stop_token& stop) = 0;
+
+  Client& client() const { return *client_; }
+  // Throws if a guard writes, or if a command does and the store is read-only.
+  CommandInfo::Effect access_for(const BatchView& batch) const;
+  std::pair<Reply, Reply> ask_for_two(const Words& words, Replies& replies);
+
+  static std::string scan_count(size_t count);
+  // Zero if the text is not a number.
+  static uint64_t to_number(std::string_view text);
+
+ private:
+  std::unique_ptr<Client> client_;
+};
+
+}  // namespace tenure::redis
