@@ -121,6 +121,9 @@ Renewer::Ticket::~Ticket() {
 
 bool Renewer::Ticket::lost(const std::function<bool()>& is_held) const {
   if (!is_ours()) return true;
+  // A silent store would keep the answer waiting. An injected clock, though, need not run at all.
+  const bool runs_in_real_time = renewer_.state_->store->settings().clock == nullptr;
+  if (runs_in_real_time && SteadyClock::now() >= task_->safe_until.load()) return true;
   try {
     return !is_held();
   } catch (const Unavailable&) {

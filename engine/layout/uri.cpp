@@ -31,8 +31,8 @@ void append_encoded(std::string& text, std::string_view part) {
     more = part.find('\0') != std::string_view::npos;
     const std::string_view run = engine::take_until(part, '\0');
     std::string encoded(3 * run.size() + 1, '\0');
-    uriEscapeExA(run.data(), run.data() + run.size(), encoded.data(), URI_FALSE, URI_FALSE);
-    text.append(encoded.c_str()).append(more ? "%00" : "");
+    char* end = uriEscapeExA(run.begin(), run.end(), encoded.data(), URI_FALSE, URI_FALSE);
+    text.append(encoded.data(), run.empty() ? encoded.data() : end).append(more ? "%00" : "");
   }
 }
 

@@ -43,14 +43,21 @@ class Collector {
   size_t removed() const { return removed_; }
 
   void collect_page(std::span<const std::string> keys) {
-    std::vector<std::string> suspects;
-    std::vector<std::string> lists;
-    survives_damage([&] { find_suspects(keys, suspects, lists); });
-    if (!suspects.empty()) survives_damage([&] { remove(suspects); });
-    for (const std::string& key : lists) prune(*StoredKey::parse(key));
+    if (survives_damage([&] { collect(keys); }) || keys.size() == 1) return;
+    // Halving the page leaves out only the keys that the damage reaches.
+    collect_page(keys.first(keys.size() / 2));
+    collect_page(keys.subspan(keys.size() / 2));
   }
 
  private:
+  void collect(std::span<const std::string> keys) {
+    std::vector<std::string> suspects;
+    std::vector<std::string> lists;
+    find_suspects(keys, suspects, lists);
+    if (!suspects.empty()) remove(suspects);
+    for (const std::string& key : lists) survives_damage([&] { prune(*StoredKey::parse(key)); });
+  }
+
   void find_suspects(std::span<const std::string> keys, std::vector<std::string>& suspects,
                      std::vector<std::string>& lists) {
     Reader reader(space_, "", Reader::Guards::off);
@@ -103,8 +110,10 @@ class Collector {
     const bool is_hash = key.kind == key_kind::referrers;
     std::string cursor = "0";
     do {
-      const Replies page = space_.store().call(is_hash ? Op::hscan : Op::sscan, full_key(key),
-                                               cursor, "COUNT", entries_per_page);
+      Batch scan;
+      scan.add(is_hash ? Op::hscan : Op::sscan, full_key(key), cursor, "COUNT", entries_per_page);
+      Replies page;
+      space_.read(scan, page, key.name);
       cursor = page[0].items()[0].text();
       const std::span<const Reply> texts = page[0].items()[1].items();
       std::vector<std::string> entries;

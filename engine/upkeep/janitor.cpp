@@ -73,7 +73,8 @@ SteadyTime Janitor::reclaim_in_background() {
 void Janitor::collect_in_background() {
   for (const std::string& name : listed_namespaces(*store_, domain_)) {
     if (closing_.stop_requested()) return;
-    collect_garbage(Space(store_, domain_, name), closing_.get_token());
+    run_reporting(*store_,
+                  [&] { collect_garbage(Space(store_, domain_, name), closing_.get_token()); });
   }
 }
 

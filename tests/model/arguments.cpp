@@ -111,7 +111,7 @@ std::optional<Handle> Driver::any_handle(std::optional<Type> type) {
     if (!type || node.type == type) ids.push_back(id);
   }
   if (ids.empty()) return std::nullopt;
-  const Handle handle = reach(ids[below(ids.size())]);
+  Handle handle = reach(ids[below(ids.size())]);
   if (old_handles_.size() < most_old_handles) {
     old_handles_.push_back(handle);
   } else if (one_in(4)) {

@@ -79,7 +79,7 @@ void Driver::step() {
       both(
           words("erase", name), [&] { return ns_->erase(name); },
           [&] { return model_.erase_name(name); });
-    } else if (kind < 22) {
+    } else if (kind < 22) {  // NOLINT(bugprone-branch-clone): also done when there is no handle.
       write_name();
     } else if (kind < 26) {
       read_name();
@@ -189,6 +189,7 @@ void Driver::compare_object(Id id) {
 void Driver::compare_all() {
   try {
     std::vector<std::string> names;
+    names.reserve(model_.names.size());
     for (const auto& [name, id] : model_.names) names.push_back(name);
     require(ns_->names() == names, "the names");
     for (const auto& [id, node] : model_.nodes) compare_object(id);

@@ -128,6 +128,18 @@ TEST_P(Gc, ADamagedRecordBlocksNeitherReclaimingNorClearingNorDeletion) {
   EXPECT_TRUE(only_bookkeeping_is_left());
 }
 
+TEST_P(Gc, GoesOnPastKeysOfTheWrongType) {
+  ns.set("doc", rows(2));
+  const std::string row = ns.list("doc").dict(0).canonical_name();
+  for (const std::string& members : keys_of(*store, "*}:tree:*")) store->set(members, "not a set");
+  store->set(key("ref:" + row), "not a hash");
+  store->set(key("obj:text"), "not a record");
+  store->call(Op::rpush, key("raw:orphan"), "1");
+  EXPECT_EQ(domain.run_gc(), 1U);
+  EXPECT_FALSE(store->contains(key("raw:orphan")));
+  EXPECT_EQ(Value(ns.list("doc").dict(0).snapshot()), rows(2).at(0));
+}
+
 TEST_P(Gc, AMisspeltStoredDefaultIsCorruption) {
   store->call(Op::hset, key("namespace"), "policy", "ttl:060000");
   EXPECT_ERROR(ns.set("count", 1), Corruption);
