@@ -8,6 +8,7 @@ tenure_command = executable(
     'cli/lock_command.cpp',
     'cli/main.cpp',
     'cli/output.cpp',
+    'cli/serve_command.cpp',
     'cli/session.cpp',
     'cli/upkeep_commands.cpp',
     'cli/value_commands.cpp',

@@ -15,7 +15,7 @@ class Database;
 
 namespace tenure::server {
 
-// A command that may take long, so it runs on a thread of its own. It is given the words after its
+// A command that may take long, so it runs on a second thread. It is given the words after its
 // name and replies with the text that it returns, or with what it throws.
 using ExtraCommand = std::function<std::string(std::span<const std::string> args)>;
 
@@ -23,10 +23,7 @@ struct ServiceOptions {
   std::string password = {};  // None is asked for if it is empty.
   bool read_only = false;
   size_t max_clients = 10'000;
-  size_t max_request_bytes = size_t{1} << 30U;
-  // A client's requests wait while it has 1 MiB of replies unread, unless it keeps sending. It is
-  // dropped if it has this much unread and asks for more.
-  size_t max_output_bytes = size_t{256} << 20U;
+  size_t max_request_bytes = size_t{1} << 30U;              // As in ServerOptions.
   std::map<std::string, ExtraCommand> extra_commands = {};  // By name, in capitals.
 };
 

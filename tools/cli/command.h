@@ -64,6 +64,7 @@ std::vector<Command> lifetime_commands();
 // gc and check.
 std::vector<Command> upkeep_commands();
 Command lock_command();
+Command serve_command();
 
 struct Invocation {
   Command command;

@@ -23,6 +23,9 @@ class Session {
   // With the domain filled in. Its namespace is empty if there is no TARGET.
   const Uri& target() const { return target_; }
 
+  // With no domain in it.
+  std::shared_ptr<Store> open_whole_store() const;
+
   Domain open_domain(Access access) const;
 
   // The place that the TARGET names. Throws InvalidArgument if that is a whole namespace.

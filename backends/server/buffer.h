@@ -1,0 +1,62 @@
+#pragma once
+
+#include <algorithm>
+#include <memory>
+#include <span>
+#include <string_view>
+
+namespace tenure::server {
+
+// A queue of bytes in one piece of memory.
+class Buffer {
+ public:
+  std::string_view bytes() const { return {data_.get() + begin_, size()}; }
+  size_t size() const { return end_ - begin_; }
+  bool empty() const { return begin_ == end_; }
+
+  // At least `least` bytes to write into, and then to add with grow(). Only this and trim() move
+  // the bytes or the end.
+  std::span<char> room(size_t least) {
+    if (capacity_ - end_ < least) make_room(least);
+    return {data_.get() + end_, capacity_ - end_};
+  }
+  void grow(size_t count) { end_ += count; }
+  void append(std::string_view text) { grow(text.copy(room(text.size()).data(), text.size())); }
+
+  void drop_front(size_t count) { begin_ += count; }
+  void truncate(size_t size) { end_ = begin_ + size; }
+
+  // If it is empty, starts again at the front, and gives back what a burst made it take.
+  void trim() {
+    if (!empty()) return;
+    begin_ = end_ = 0;
+    if (capacity_ > kept_capacity) *this = {};
+  }
+
+ private:
+  static constexpr size_t least_capacity = 4 << 10;
+  static constexpr size_t kept_capacity = 256 << 10;
+
+  void make_room(size_t least) {
+    const std::string_view old = bytes();
+    // Sliding is paid for by the bytes that were dropped.
+    if (begin_ >= old.size() && capacity_ - old.size() >= least) {
+      old.copy(data_.get(), old.size());
+    } else {
+      const size_t capacity = std::max(least_capacity, (2 * old.size()) + least);
+      auto data = std::make_unique_for_overwrite<char[]>(capacity);  // NOLINT(*-c-arrays)
+      old.copy(data.get(), old.size());
+      data_ = std::move(data);
+      capacity_ = capacity;
+    }
+    begin_ = 0;
+    end_ = old.size();
+  }
+
+  std::unique_ptr<char[]> data_;  // NOLINT(*-c-arrays): a vector would touch every page.
+  size_t capacity_ = 0;
+  size_t begin_ = 0;
+  size_t end_ = 0;
+};
+
+}  // namespace tenure::server

@@ -1,0 +1,102 @@
+#include "server/command_index.h"
+
+#include <absl/container/flat_hash_map.h>
+#include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
+
+namespace tenure::server {
+namespace {
+
+constexpr size_t longest_name = 32;
+constexpr size_t most_quoted = 128;  // Bytes of a client's text in an error.
+
+// The feature that a Redis command belongs to, if that is left out on purpose.
+const char* missing_feature(const std::string& name) {
+  if (name.starts_with("EVAL") || name.starts_with("FCALL") || name == "SCRIPT" ||
+      name == "FUNCTION") {
+    return "scripts";
+  }
+  if (name.ends_with("SUBSCRIBE") || name.ends_with("PUBLISH") || name == "PUBSUB")
+    return "pub/sub";
+  for (const char* stream :
+       {"XACK", "XADD", "XAUTOCLAIM", "XCLAIM", "XDEL", "XGROUP", "XINFO", "XLEN", "XPENDING",
+        "XRANGE", "XREAD", "XREADGROUP", "XREVRANGE", "XSETID", "XTRIM"}) {
+    if (name == stream) return "streams";
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+std::span<const CommandSpec> all_commands() {
+  // Never destroyed, because a server in a static object may still be running at exit.
+  static const auto& commands = *new auto([] {
+    std::vector<CommandSpec> all;
+    for (const CommandInfo& data : command_table) {
+      all.push_back(
+          {.name = data.name, .arity = data.arity, .kind = CommandSpec::Kind::data, .op = data.op});
+    }
+    for (const auto part : {blocking_commands, connection_commands, info_commands,
+                            keyspace_commands, native_commands, transaction_commands}) {
+      std::ranges::copy(part(), std::back_inserter(all));
+    }
+    return all;
+  }());
+  return commands;
+}
+
+const CommandSpec* find_command(std::string_view name) {
+  static const auto& by_name = *new auto([] {
+    absl::flat_hash_map<std::string_view, const CommandSpec*> index;
+    for (const CommandSpec& command : all_commands()) index.emplace(command.name, &command);
+    return index;
+  }());
+  if (name.size() > longest_name) return nullptr;
+  std::array<char, longest_name> capitals;
+  std::ranges::transform(name, capitals.begin(), absl::ascii_toupper);
+  const auto found = by_name.find(std::string_view(capitals.data(), name.size()));
+  return found == by_name.end() ? nullptr : found->second;
+}
+
+std::string unknown_command(std::string_view name, Args args) {
+  const std::string shown(name.substr(0, most_quoted));
+  const std::string start = "ERR unknown command '" + shown + "'";
+  if (const char* feature = missing_feature(upper_case(shown))) {
+    return start + ": Tenure does not support " + feature;
+  }
+  std::string quoted;
+  for (const std::string_view arg : args) {
+    if (quoted.size() >= most_quoted) break;
+    quoted += "'" + std::string(arg.substr(0, most_quoted - quoted.size())) + "' ";
+  }
+  return start + ", with args beginning with: " + quoted;
+}
+
+std::string wrong_arity(std::string_view name) {
+  return "ERR wrong number of arguments for '" + lower_case(name) + "' command";
+}
+
+bool is_word(std::string_view arg, std::string_view word) {
+  return absl::EqualsIgnoreCase({arg.data(), arg.size()}, {word.data(), word.size()});
+}
+
+int64_t integer_of(std::string_view arg, const char* error) {
+  const std::optional<int64_t> number = embedded::parse_integer(arg);
+  if (!number) fail(error);
+  return *number;
+}
+
+std::string lower_case(std::string_view text) {
+  return absl::AsciiStrToLower({text.data(), text.size()});
+}
+
+std::string upper_case(std::string_view text) {
+  return absl::AsciiStrToUpper({text.data(), text.size()});
+}
+
+void fail_subcommand(std::string_view command, std::string_view subcommand) {
+  fail("ERR unknown subcommand or wrong number of arguments for '" +
+       std::string(subcommand.substr(0, most_quoted)) + "' of " + std::string(command));
+}
+
+}  // namespace tenure::server

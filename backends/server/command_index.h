@@ -1,0 +1,64 @@
+#pragma once
+
+#include <tenure/command.h>
+
+#include <string>
+#include <vector>
+
+#include "embedded/commands/call.h"
+
+namespace tenure::server {
+
+class Session;
+
+// A request's words after the command's name.
+using Args = std::span<const std::string_view>;
+
+using embedded::fail;
+
+// The Redis whose commands these are. Clients choose features by it.
+inline constexpr std::string_view redis_version = "7.0.0";
+
+// A command that the server knows.
+struct CommandSpec {
+  enum class Kind : uint8_t {
+    data,      // One of Store's.
+    blocking,  // One of Store's once there is something to pop.
+    keyspace,  // It names no keys but touches them.
+    plain,     // It touches no key.
+    control,   // It steers a transaction, so MULTI does not queue it.
+    alone,     // It cannot be part of a transaction.
+  };
+
+  std::string_view name;  // In capitals.
+  int arity;              // As in CommandInfo.
+  Kind kind;
+  // Adds one reply or suspends the session. It fails by throwing. Null for data and blocking.
+  void (*run)(Session& session, Args args) = nullptr;
+  bool needs_auth = true;
+  Op op = {};  // For data and blocking.
+};
+
+std::span<const CommandSpec> all_commands();
+// In any case. Null if there is none.
+const CommandSpec* find_command(std::string_view name);
+// The error for a name that find_command() does not know.
+std::string unknown_command(std::string_view name, Args args);
+std::string wrong_arity(std::string_view name);
+
+// The parts of all_commands().
+std::vector<CommandSpec> blocking_commands();
+std::vector<CommandSpec> connection_commands();
+std::vector<CommandSpec> info_commands();
+std::vector<CommandSpec> keyspace_commands();
+std::vector<CommandSpec> native_commands();
+std::vector<CommandSpec> transaction_commands();
+
+// For reading arguments. `word` is in lower case.
+bool is_word(std::string_view arg, std::string_view word);
+int64_t integer_of(std::string_view arg, const char* error = embedded::not_an_integer);
+std::string lower_case(std::string_view text);
+std::string upper_case(std::string_view text);
+[[noreturn]] void fail_subcommand(std::string_view command, std::string_view subcommand);
+
+}  // namespace tenure::server

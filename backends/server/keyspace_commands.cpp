@@ -1,0 +1,109 @@
+// Commands on all the keys at once. They are built on the scan, so they lock one shard at a time.
+
+#include <charconv>
+
+#include "server/session.h"
+
+namespace tenure::server {
+namespace {
+
+using embedded::Keyspace;
+using Keys = std::vector<std::string>;
+
+Keyspace& keyspace_of(Session& session) { return session.server.database->keyspace(); }
+
+Keys of_type(Session& session, const Keys& keys, std::string_view type) {
+  Batch batch;
+  for (const std::string& key : keys) batch.add(Op::type, Borrowed{key});
+  const Replies& types = session.execute(batch);
+  Keys kept;
+  for (size_t i = 0; i < keys.size(); ++i) {
+    if (is_word(type, types[i].text())) kept.push_back(keys[i]);
+  }
+  return kept;
+}
+
+void scan(Session& session, Args args) {
+  uint64_t cursor = 0;
+  const auto [end, error] = std::from_chars(args[0].begin(), args[0].end(), cursor);
+  if (error != std::errc() || end != args[0].end()) fail("ERR invalid cursor");
+  std::string_view pattern = "*";
+  int64_t count = 10;
+  std::optional<std::string_view> type;
+  for (size_t i = 1; i < args.size(); i += 2) {
+    if (i + 1 == args.size()) fail(embedded::syntax_error);
+    if (is_word(args[i], "match")) {
+      pattern = args[i + 1];
+    } else if (is_word(args[i], "type")) {
+      type = args[i + 1];
+    } else {
+      count = is_word(args[i], "count") ? integer_of(args[i + 1]) : 0;
+      if (count < 1) fail(embedded::syntax_error);
+    }
+  }
+  Keys keys;
+  cursor = keyspace_of(session).scan(cursor, pattern, static_cast<size_t>(count), keys);
+  if (type) keys = of_type(session, keys, *type);
+  session.out.array(2);
+  session.out.text(std::to_string(cursor));
+  session.out.texts(keys);
+}
+
+void keys(Session& session, Args args) {
+  Keys found;
+  keyspace_of(session).scan(0, args[0], SIZE_MAX, found);
+  session.out.texts(found);
+}
+
+void dbsize(Session& session, Args /*args*/) {
+  const StoreStats stats = keyspace_of(session).stats();
+  session.out.count(stats.keys - stats.backlog.value_or(0));
+}
+
+void randomkey(Session& session, Args /*args*/) {
+  constexpr size_t sample = 16;
+  constexpr uint64_t cursors =
+      Keyspace::shard_count * embedded::NameTable<embedded::Entry>::end_cursor;
+  Keys found;
+  for (uint64_t cursor : {embedded::random_seed() % cursors, uint64_t{0}}) {
+    while (found.empty()) {
+      cursor = keyspace_of(session).scan(cursor, "*", sample, found);
+      if (cursor == 0) break;
+    }
+  }
+  if (found.empty()) {
+    session.out.nil();
+  } else {
+    session.out.text(found[embedded::random_seed() % found.size()]);
+  }
+}
+
+void flush(Session& session, Args args) {
+  constexpr size_t keys_in_a_batch = 1000;
+  if (args.size() > 1 ||
+      (args.size() == 1 && !is_word(args[0], "sync") && !is_word(args[0], "async"))) {
+    fail(embedded::syntax_error);
+  }
+  uint64_t cursor = 0;
+  do {
+    Keys found;
+    cursor = keyspace_of(session).scan(cursor, "*", keys_in_a_batch, found);
+    Batch batch;
+    if (!found.empty()) batch.add(Op::unlink, found);
+    session.execute(batch);
+  } while (cursor != 0);
+  session.out.ok();
+}
+
+}  // namespace
+
+std::vector<CommandSpec> keyspace_commands() {
+  using enum CommandSpec::Kind;
+  return {
+      {"SCAN", -2, keyspace, scan},      {"KEYS", 2, keyspace, keys},
+      {"DBSIZE", 1, keyspace, dbsize},   {"RANDOMKEY", 1, keyspace, randomkey},
+      {"FLUSHALL", -1, keyspace, flush}, {"FLUSHDB", -1, keyspace, flush},
+  };
+}
+
+}  // namespace tenure::server
