@@ -72,14 +72,26 @@ int64_t Keyspace::now() const {
   return time.time_since_epoch().count();
 }
 
-// A cursor is a shard's number followed by its table's 32-bit cursor.
+void Keyspace::adopt_after_fork() {
+  torn_ = torn_ || garbage_.is_locked();
+  for (Shard& shard : shards_) {
+    torn_ = torn_ || !std::unique_lock(shard.mutex, std::try_to_lock);
+    if (!torn_) shard.waiters.clear();
+  }
+}
+
+// Cursor: a mark of this process's hash seed (25 bits) | shard (6) | the table's cursor (32).
+// Keys lie in another order in each process, and a scan can outlast a directory's owner.
 uint64_t Keyspace::scan(uint64_t cursor, std::string_view pattern, size_t count,
                         std::vector<std::string>& keys) {
   constexpr uint64_t span = NameTable<Entry>::end_cursor;
   constexpr size_t most_under_one_lock = 1024;
+  constexpr uint64_t positions = shard_count * span;
+  const uint64_t mark = Name("cursor").hash >> 39U;
+  cursor = cursor / positions == mark ? cursor % positions : 0;
   const int64_t time = now();
-  for (size_t seen = 0; cursor < shard_count * span;) {
-    if (seen >= std::max<size_t>(count, 1)) return cursor;
+  for (size_t seen = 0; cursor < positions;) {
+    if (seen >= std::max<size_t>(count, 1)) return (mark * positions) + cursor;
     Shard& shard = shards_[cursor / span];
     const std::lock_guard lock(shard.mutex);
     const size_t wanted = std::clamp<size_t>(count - seen, 1, most_under_one_lock);

@@ -45,6 +45,7 @@ class Garbage {
   void add(std::unique_ptr<Box> box);
   bool empty() const { return count_.load(std::memory_order_relaxed) == 0; }
   void free_some(size_t elements);
+  bool is_locked() { return !std::unique_lock(mutex_, std::try_to_lock); }
 
  private:
   std::mutex mutex_;
@@ -70,11 +71,17 @@ class Keyspace {
 
   int64_t now() const;
 
+  // Call in a forked child before anything else. If one of the parent's threads held a lock, the
+  // child's copy is torn, and must be neither used nor destroyed.
+  void adopt_after_fork();
+  bool is_torn() const { return torn_; }
+
   // Call before the first new_box_id() whose rows go to disk.
   void set_opening(uint64_t opening) { opening_ = opening; }
   BoxId new_box_id() { return {opening_, next_serial_++}; }
 
-  // Adds the live keys that match among about `count` more. Cursors start and end at 0.
+  // Adds the live keys that match among about `count` more. Cursors start and end at 0, and one
+  // from another process starts again.
   uint64_t scan(uint64_t cursor, std::string_view pattern, size_t count,
                 std::vector<std::string>& keys);
   void wait_for_list(std::string_view key, Millis timeout, const std::stop_token& stop);
@@ -85,6 +92,7 @@ class Keyspace {
  private:
   std::array<Shard, shard_count> shards_;
   std::shared_ptr<Clock> clock_;
+  bool torn_ = false;
   uint64_t opening_ = 0;
   Garbage garbage_;
   std::atomic<uint64_t> next_serial_ = 0;

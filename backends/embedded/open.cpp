@@ -1,20 +1,39 @@
 #include "embedded/open.h"
 
+#include <algorithm>
 #include <charconv>
+#include <set>
 
 #include "embedded/database.h"
+#include "store/forks.h"
 
 namespace tenure::embedded {
 namespace {
 
+// Refuses the use of a database that a fork tore.
+struct WholeDatabase : std::shared_ptr<Database> {
+  Database* operator->() const {
+    if (get()->keyspace().is_torn()) [[unlikely]] {
+      throw Unavailable("another thread was using the memory: store when this process was forked");
+    }
+    return get();
+  }
+};
+
 class EmbeddedStore final : public Store, public Servable {
  public:
-  EmbeddedStore(std::shared_ptr<Database> database, StoreSettings settings)
-      : Store(std::move(settings)), database_(std::move(database)) {}
+  EmbeddedStore(std::shared_ptr<Database> database, StoreSettings settings, Sync sync)
+      : Store(std::move(settings)),
+        syncs_itself_(sync == Sync::always && !database->syncs_always()),
+        database_{std::move(database)} {}
 
   void execute(const BatchView& batch, Replies& replies) override {
     using enum Database::Access;
     database_->execute(batch, replies, settings().read_only ? read_only : read_write);
+    const auto writes = [](const Command& command) {
+      return info(command.op).effect != CommandInfo::Effect::reads;
+    };
+    if (syncs_itself_ && std::ranges::any_of(batch.commands, writes)) database_->sync();
   }
 
   void wait(std::string_view key, Millis timeout, const std::stop_token& stop) override {
@@ -44,20 +63,54 @@ class EmbeddedStore final : public Store, public Servable {
   std::shared_ptr<Database> database() override { return database_; }
 
  private:
-  std::shared_ptr<Database> database_;
+  bool syncs_itself_;
+  WholeDatabase database_;
 };
 
-// The first open of a name decides its clock and its expiry. Each open may be read-only or not.
-std::shared_ptr<Database> shared_database(Options options) {
-  static std::mutex mutex;
-  static std::map<std::string, std::weak_ptr<Database>> databases;
-  const std::lock_guard lock(mutex);
-  std::shared_ptr<Database> database = databases[options.name].lock();
-  if (!database) {
-    options.settings.read_only = false;
-    databases[options.name] = database = std::make_shared<Database>(options);
-    std::erase_if(databases, [](const auto& named) { return named.second.expired(); });
+// The databases without a disk. Guarded by forks::mutex.
+struct InMemory {
+  std::set<Database*> all;
+  std::map<std::string, std::weak_ptr<Database>> named;
+};
+
+InMemory& in_memory() {
+  static auto* const databases = new InMemory;  // Never destroyed: a store may be a static object.
+  return *databases;
+}
+
+[[maybe_unused]] const int registered = pthread_atfork(nullptr, nullptr, [] {
+  for (Database* database : in_memory().all) database->keyspace().adopt_after_fork();
+});
+
+std::shared_ptr<Database> memory_database(const Options& options) {
+  std::shared_ptr<Database> made(new Database(options), [](Database* database) {
+    std::unique_lock lock(forks::mutex);
+    in_memory().all.erase(database);
+    lock.unlock();
+    if (!database->keyspace().is_torn()) delete database;
+  });
+  const std::lock_guard lock(forks::mutex);
+  in_memory().all.insert(made.get());
+  return made;
+}
+
+std::shared_ptr<Database> named_database(Options options) {
+  options.settings.read_only = false;
+  // The name is looked up before a database is made for it, and again after.
+  for (std::shared_ptr<Database> made;; made = memory_database(options)) {
+    const std::lock_guard lock(forks::mutex);
+    auto& named = in_memory().named;
+    if (std::shared_ptr<Database> found = named[options.name].lock()) return found;
+    if (!made) continue;
+    named[options.name] = made;
+    std::erase_if(named, [](const auto& entry) { return entry.second.expired(); });
+    return made;
   }
+}
+
+// The first open of a name decides its clock and its expiry. Each open may be read-only or not.
+std::shared_ptr<Database> shared_database(const Options& options) {
+  std::shared_ptr<Database> database = named_database(options);
   const StoreSettings& wanted = options.settings;
   if (wanted.clock && wanted.clock != database->settings().clock) {
     throw InvalidArgument("memory:" + options.name + " is already open with another clock");
@@ -71,13 +124,16 @@ std::shared_ptr<Database> shared_database(Options options) {
 }  // namespace
 
 std::shared_ptr<Store> open(const Options& options) {
-  const bool shared = options.directory.empty() && !options.name.empty();
-  auto database = shared ? shared_database(options) : std::make_shared<Database>(options);
+  if (!options.directory.empty()) return open(std::make_shared<Database>(options), options);
+  return open(options.name.empty() ? memory_database(options) : shared_database(options), options);
+}
+
+std::shared_ptr<Store> open(std::shared_ptr<Database> database, const Options& options) {
   StoreSettings settings = database->settings();
   settings.read_only = options.settings.read_only;
-  if (settings.read_only) settings.active_expiry = false;
+  if (settings.read_only || !options.settings.active_expiry) settings.active_expiry = false;
   settings.on_background_error = options.settings.on_background_error;
-  return std::make_shared<EmbeddedStore>(std::move(database), std::move(settings));
+  return std::make_shared<EmbeddedStore>(std::move(database), std::move(settings), options.sync);
 }
 
 }  // namespace tenure::embedded

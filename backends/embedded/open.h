@@ -34,6 +34,16 @@ class Servable {
   ~Servable() = default;
 };
 
+// A directory is locked by another Database, in this process or another.
+class AlreadyOpen : public Unavailable {
+ public:
+  using Unavailable::Unavailable;
+};
+
+// A directory opened this way is not shared: see shared/open.h.
 std::shared_ptr<Store> open(const Options& options);
+
+// One more Store on a database. Of the options, read_only, sync and the error callback are its own.
+std::shared_ptr<Store> open(std::shared_ptr<Database> database, const Options& options);
 
 }  // namespace tenure::embedded

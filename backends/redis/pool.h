@@ -11,7 +11,7 @@ namespace tenure::redis {
 // processes never talk on one connection.
 class Pool {
  public:
-  explicit Pool(size_t capacity);
+  explicit Pool(size_t capacity) : capacity_(capacity) {}
 
   // The connection that was used last, or null if none is idle.
   std::unique_ptr<Connection> take();
@@ -19,8 +19,10 @@ class Pool {
   void put_back(std::unique_ptr<Connection> connection);
 
  private:
+  void drop_inherited();
+
   size_t capacity_;
-  // Guarded by the mutex that all pools share.
+  // Guarded by forks::mutex.
   std::vector<std::unique_ptr<Connection>> idle_;
   uint64_t generation_ = 0;  // Of the process that opened the idle connections.
 };

@@ -11,10 +11,13 @@
 #include <array>
 #include <cerrno>
 #include <charconv>
+#include <fstream>
 #include <mutex>
 #include <optional>
 #include <set>
 #include <tuple>
+
+#include "store/forks.h"
 
 namespace tenure::embedded {
 namespace {
@@ -65,48 +68,70 @@ class Directory::Lock {
  public:
   // Takes the lock, or if `read_only` just checks that nobody has it.
   Lock(const fs::path& directory, const StoreSettings& settings) {
-    struct stat status{};
-    if (::stat(directory.c_str(), &status) != 0) throw_file_error("open", directory, errno);
-    const Identity identity{::getpid(), status.st_dev, status.st_ino};
-    const fs::path path = directory / lock_name;
-
-    const std::lock_guard guard(held().mutex);
-    if (held().directories.contains(identity)) refuse(directory, "this process");
-    if (settings.read_only) {
-      if (is_there(path)) refuse_if_locked(directory, Descriptor(path, O_RDONLY));
-      return;
+    const Identity identity = identity_of(directory);
+    const std::lock_guard guard(forks::mutex);
+    const bool may_open = !inherited_an_open_store();
+    if (settings.read_only || !may_open) {
+      require_free(directory);
+      if (!may_open) refuse_to_child(directory);
+    } else {
+      if (held().directories.contains(identity)) refuse(directory, "this process");
+      const fs::path path = directory / lock_name;
+      auto file = std::make_unique<Descriptor>(path, O_RDWR | O_CREAT);
+      struct flock whole = whole_file();
+      while (::fcntl(file->get(), F_SETLK, &whole) != 0) {
+        if (errno != EAGAIN && errno != EACCES) throw_file_error("lock", path, errno);
+        refuse_if_locked(directory, *file);
+      }
+      held().directories.insert(identity);
+      identity_ = identity;
+      file_ = std::move(file);
     }
-    auto file = std::make_unique<Descriptor>(path, O_RDWR | O_CREAT);
-    struct flock whole = whole_file();
-    while (::fcntl(file->get(), F_SETLK, &whole) != 0) {
-      if (errno != EAGAIN && errno != EACCES) throw_file_error("lock", path, errno);
-      refuse_if_locked(directory, *file);
-    }
-    held().directories.insert(identity);
-    identity_ = identity;
-    file_ = std::move(file);
+    ++held().open;
+    held().opened_in = forks::generation();
   }
 
   Lock(const Lock&) = delete;
   Lock& operator=(const Lock&) = delete;
 
   ~Lock() {
-    const std::lock_guard guard(held().mutex);
+    const std::lock_guard guard(forks::mutex);
     file_.reset();
     held().directories.erase(identity_);
+    --held().open;
+  }
+
+  // The caller holds forks::mutex.
+  static void require_free(const fs::path& directory) {
+    if (held().directories.contains(identity_of(directory))) refuse(directory, "this process");
+    const fs::path path = directory / lock_name;
+    if (is_there(path)) refuse_if_locked(directory, Descriptor(path, O_RDONLY));
   }
 
  private:
   using Identity = std::tuple<pid_t, dev_t, ino_t>;
 
+  // Guarded by forks::mutex.
   struct Held {
-    std::mutex mutex;
     std::set<Identity> directories;
+    size_t open = 0;         // With those that are only read.
+    uint64_t opened_in = 0;  // The generation of the process that opened them.
   };
 
   static Held& held() {
     static auto* const locks = new Held;  // Never destroyed: a store may be a static object.
     return *locks;
+  }
+
+  static Identity identity_of(const fs::path& directory) {
+    struct stat status{};
+    if (::stat(directory.c_str(), &status) != 0) throw_file_error("open", directory, errno);
+    return {::getpid(), status.st_dev, status.st_ino};
+  }
+
+  // Then RocksDB's process-wide locks may be held by threads that this process lacks.
+  static bool inherited_an_open_store() {
+    return held().open > 0 && held().opened_in != forks::generation();
   }
 
   static struct flock whole_file() {
@@ -116,7 +141,13 @@ class Directory::Lock {
   }
 
   [[noreturn]] static void refuse(const fs::path& directory, const std::string& owner) {
-    throw Unavailable("the store in " + directory.string() + " is already open in " + owner);
+    throw AlreadyOpen("the store in " + directory.string() + " is already open in " + owner);
+  }
+
+  [[noreturn]] static void refuse_to_child(const fs::path& directory) {
+    throw Unavailable("the store in " + directory.string() +
+                      " has no owner, and a process that was forked while its parent had a "
+                      "directory loaded can only attach to one");
   }
 
   static void refuse_if_locked(const fs::path& directory, const Descriptor& file) {
@@ -128,6 +159,20 @@ class Directory::Lock {
   Identity identity_;
   std::unique_ptr<Descriptor> file_;
 };
+
+void Directory::require_no_owner(const fs::path& path) {
+  const std::lock_guard guard(forks::mutex);
+  if (is_there(path / format_name)) Lock::require_free(path);
+}
+
+// RocksDB starts a new manifest whenever it is opened for writing, and names it in this file.
+std::string Directory::edition(const fs::path& path) {
+  const fs::path current = path / table_name / "CURRENT";
+  struct stat status{};
+  std::string manifest;
+  if (::stat(current.c_str(), &status) != 0 || !(std::ifstream(current) >> manifest)) return {};
+  return absl::StrCat(manifest, " ", status.st_mtim.tv_sec, ".", status.st_mtim.tv_nsec);
+}
 
 Directory::Directory(const Options& options, Files& files) : files_(files) {
   // The program may change its working directory while the store is open.

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <string>
 #include <vector>
 
 #include "embedded/open.h"
@@ -31,6 +32,11 @@ class Directory {
   Directory(const Directory&) = delete;
   Directory& operator=(const Directory&) = delete;
   ~Directory();
+
+  // Throws AlreadyOpen if the path is a store and is locked.
+  static void require_no_owner(const std::filesystem::path& path);
+  // A text that changes before a new owner's first write. Empty if there is no store to read.
+  static std::string edition(const std::filesystem::path& path);
 
   // False until a new store's table exists and mark_formatted() is called.
   bool is_formatted() const { return formatted_; }
