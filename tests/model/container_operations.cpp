@@ -172,7 +172,11 @@ void Driver::write_list(const Handle& handle) {
           });
     case 10:
       return both(
-          what("reverse or sort"), [&] { end == End::front ? list.reverse() : list.sort(); },
+          what("reverse or sort"),
+          [&] {
+            if (end == End::front) return list.reverse();
+            index < 0 ? list.sort() : list.sort(std::less<>());
+          },
           [&] {
             if (model_.nodes[id()].slots.empty()) return;
             std::vector<Slot>& slots = model_.change(id()).slots;
@@ -273,10 +277,15 @@ void Driver::use_dict(const Handle& handle) {
       return both(
           what("find, contains, keys, values, iterate"),
           [&] {
-            Map each;
-            for (const auto& [name, item] : dict) each.insert_or_assign(name, seen(item));
-            return Array{seen(dict.find(key)), dict.contains(key), dict.keys(),
-                         seen_each(dict.values()), each};
+            const auto seen_items = [](const auto& items) {
+              Map result;
+              for (const auto& [name, item] : items) result.insert_or_assign(name, seen(item));
+              return result;
+            };
+            return Array{
+                seen(dict.find(key)),           dict.contains(key), dict.keys(),
+                seen_each(dict.values()),       seen_items(dict),   seen_items(dict.items()),
+                seen_items(dict.shallow_copy())};
           },
           [&] {
             Map all;
@@ -288,7 +297,12 @@ void Driver::use_dict(const Handle& handle) {
               keys.push_back(name);
               values.push_back(item);
             }
-            return Array{all.contains(key) ? all.at(key) : none, all.contains(key), keys, values,
+            return Array{all.contains(key) ? all.at(key) : none,
+                         all.contains(key),
+                         keys,
+                         values,
+                         all,
+                         all,
                          all};
           });
     default:
@@ -320,12 +334,18 @@ void Driver::use_set(const Handle& handle) {
   }
   if (kind > 5) {
     return both(
-        words("contains, insert", handle, member),
-        [&] { return Array{set.contains(member), set.insert(member)}; },
+        words("contains, insert, iterate", handle, member),
+        [&] {
+          Array result{set.contains(member), set.insert(member), set.shallow_copy()};
+          ValueSet each;
+          for (const Value& found : set) each.insert(found);
+          result.push_back(each);
+          return result;
+        },
         [&] {
           const bool absent = slot_at(id(), member) == nullptr;
           if (absent) put(id(), member, {});
-          return Array{!absent, absent};
+          return Array{!absent, absent, model_.snapshot(id()), model_.snapshot(id())};
         });
   }
 

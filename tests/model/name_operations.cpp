@@ -162,7 +162,7 @@ void Driver::use_path() {
     return slot.child;
   };
   const auto what = [&](const char* method) { return words("path", name, key, method, value); };
-  switch (below(5)) {
+  switch (below(9)) {
     case 0:
       return both(
           what("get"), [&] { return seen(path().get()); }, [&] { return model_.read(element()); });
@@ -181,6 +181,29 @@ void Driver::use_path() {
       return both(
           what("pop_front"), [&] { return seen(path().pop_front()); },
           [&] { return pop(list(), 0); });
+    case 5:
+      return both(
+          what("push_front"), [&] { return path().push_front(value); },
+          [&] {
+            const Id id = list();
+            return push(id, List::End::front, model_.store(value));
+          });
+    case 6:
+      return both(
+          what("pop_back"), [&] { return seen(path().pop_back()); },
+          [&] { return pop(list(), -1); });
+    case 7:
+      return both(
+          what("increment"), [&] { return path().increment(3); },
+          [&] {
+            if (model_.nodes[parent()].type == Type::list) refuse("TypeError");
+            return increment_key(parent(), key, 3);
+          });
+    case 8:
+      return both(
+          what("snapshot, exists, find"),
+          [&] { return Array{path().snapshot(), path().exists(), seen(path().find())}; },
+          [&] { return Array{model_.snapshot(element()), true, model_.read(element())}; });
     default:
       return both(what("="), [&] { path() = value; }, [&] { put(parent(), key, value); });
   }
@@ -213,14 +236,19 @@ void Driver::use_object(const Handle& handle) {
       return both(
           words("refresh_ttl", handle), [&] { object.refresh_ttl(); },
           [&] { model_.start_clock(root(), model_.nodes[root()].policy); });
-    case 3:
+    case 3: {
+      const bool ahead = time_.exact && one_in(2);
+      const TimePoint deadline = ahead ? model_.now + lifetime : TimePoint(1h);
       return both(
-          words("expire_at a past time", handle), [&] { object.expire_at(TimePoint(1h)); },
+          words("expire_at", handle, ahead ? lifetime.count() : -1),
+          [&] { object.expire_at(deadline); },
           [&] {
             if (model_.nodes[root()].policy.kind() == Policy::Kind::sliding)
               refuse("LifecycleError");
-            model_.erase_object(root());
+            ahead ? model_.start_clock(root(), Policy::until(deadline))
+                  : model_.erase_object(root());
           });
+    }
     case 4:
       return both(
           words("set_value", handle, scalar),
@@ -325,7 +353,20 @@ void Driver::use_domain() {
         words("set_default_policy", policy), [&] { ns_->set_default_policy(policy); },
         [&] { model_.default_policy = policy; });
   }
-  both("clear", [&] { ns_->clear(); }, [&] { model_.names.clear(); });
+  if (one_in(2)) return both("clear", [&] { ns_->clear(); }, [&] { model_.names.clear(); });
+  end_lease();
+  locks_.clear();
+  both(
+      "delete and create the namespace",
+      [&] {
+        const bool deleted = domain_->delete_namespace("main");
+        domain_->ensure_namespace("main", model_.default_policy);
+        return deleted;
+      },
+      [&] {
+        model_.names.clear();
+        return true;
+      });
 }
 
 }  // namespace tenure::test
