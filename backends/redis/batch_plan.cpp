@@ -40,6 +40,7 @@ std::optional<Cut> cut_for(const Command& command) {
     case Op::del:
     case Op::unlink:
     case Op::exists:
+    case Op::touch:
       return Cut{Step::piece_to_sum, 0};
     case Op::hdel:
     case Op::sadd:
@@ -57,10 +58,15 @@ std::optional<Cut> cut_for(const Command& command) {
       return Cut{Step::piece_to_join, 0};
     case Op::hmget:
     case Op::smismember:
+    case Op::zmscore:
       return Cut{Step::piece_to_join, 1};
     case Op::mset:
       return Cut{Step::piece_to_drop, 0, true};
+    case Op::hmset:
+      return Cut{Step::piece_to_drop, 1, true};
     case Op::lpush:
+    case Op::lpushx:
+    case Op::rpushx:
     case Op::rpush:
       return Cut{Step::piece_to_drop, 1};
     default:

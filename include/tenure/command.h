@@ -14,19 +14,29 @@ enum class Op : uint8_t {
   // Keys and expiry
   del, unlink, exists, type, rename, renamenx, expire, pexpire, expireat, pexpireat, persist, ttl,
   pttl, expiretime, pexpiretime,
+  touch, copy, sort, sort_ro,
   // Strings
   get, set, setnx, getdel, getex, mget, mset, append, strlen, getrange, incr, decr, incrby, decrby,
+  setex, psetex, getset, msetnx, setrange, substr, incrbyfloat, lcs,
+  // Strings as bits
+  setbit, getbit, bitcount, bitpos, bitop,
   // Hashes
   hget, hmget, hset, hsetnx, hdel, hexists, hlen, hgetall, hkeys, hvals, hincrby, hscan,
+  hmset, hstrlen, hincrbyfloat, hrandfield,
   // Lists
   lpush, rpush, lpop, rpop, llen, lindex, lset, lrange, ltrim, lrem, linsert, lpos, lmove,
   rpoplpush, lmpop,
+  lpushx, rpushx,
   // Sets
   sadd, srem, scard, sismember, smismember, smembers, spop, srandmember, smove, sscan, sunion,
   sinter, sdiff, sunionstore, sinterstore, sdiffstore,
+  sintercard,
   // Sorted sets
   zadd, zrem, zcard, zscore, zincrby, zcount, zrank, zrange, zrangebyscore, zremrangebyscore,
   zpopmin, zpopmax, zscan, zmpop,
+  zmscore, zrandmember, zrevrank, zlexcount, zrevrange, zrevrangebyscore, zrangebylex,
+  zrevrangebylex, zrangestore, zremrangebyrank, zremrangebylex, zunion, zinter, zdiff, zintercard,
+  zunionstore, zinterstore, zdiffstore,
 };
 // clang-format on
 
@@ -51,6 +61,7 @@ struct CommandInfo {
     first_two,
     all,
     every_other,
+    all_but_first,
     counted,            // The first argument says how many keys follow it.
     first_and_counted,  // A key, then a count and that many keys.
     first_and_stored,   // A key, and the one after SORT's option STORE.
@@ -91,7 +102,8 @@ void for_each_key(const Command& command, Visit&& visit) {
   }
   if (keys == first && end > 1) end = 1;
   if (keys == first_two && end > 2) end = 2;
-  for (size_t i = 0; i < end; i += keys == every_other ? 2 : 1) visit(command.args[i]);
+  for (size_t i = keys == all_but_first ? 1 : 0; i < end; i += keys == every_other ? 2 : 1)
+    visit(command.args[i]);
 }
 
 }  // namespace tenure

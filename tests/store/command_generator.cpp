@@ -17,7 +17,11 @@ const std::map<Op, std::string_view>& grammar() {
       {Op::expire, "$K $t ?NX|XX|GT|LT ?xx|gt"}, {Op::pexpire, "$K $p ?NX|XX|GT|LT"},
       {Op::expireat, "$K $a ?NX|XX|GT|LT"}, {Op::pexpireat, "$K $b ?NX|XX|GT|LT"},
       {Op::persist, "$K"}, {Op::ttl, "$K"}, {Op::pttl, "$K"}, {Op::expiretime, "$K"},
-      {Op::pexpiretime, "$K"},
+      {Op::pexpiretime, "$K"}, {Op::touch, "$K ?$K"},
+      {Op::copy, "$K,$K|$T,$T|$H,$H|$L,$L|$S,$S|$Z,$Z ?DB,0|DB,99 ?REPLACE"},
+      {Op::sort, "$L|$S|$Z ?LIMIT,$n,$n ?GET,#|GET,#,get,none ?ASC|DESC "
+                 "ASC|ALPHA|ALPHA,BY,none,STORE,$L|STORE,$L|ALPHA,STORE,$L"},
+      {Op::sort_ro, "$L|$S|$Z ?ALPHA|ALPHA|STORE,$L ?LIMIT,$n,$n ?GET,# ?desc"},
 
       {Op::get, "$T"},
       {Op::set, "$T $v ?NX|XX|nx|NX,XX ?GET ?EX,$t|px,$p|EXAT,$a|PXAT,$b|KEEPTTL|KEEPTTL,EX,$t"},
@@ -25,12 +29,21 @@ const std::map<Op, std::string_view>& grammar() {
       {Op::getex, "$T ?EX,$t|PX,$p|EXAT,$a|PXAT,$b|PERSIST|PERSIST,EX,$t"},
       {Op::mget, "$T ?$K ?$T"}, {Op::mset, "$T $v ?$T,$v"}, {Op::append, "$T $v"},
       {Op::strlen, "$T"}, {Op::getrange, "$T $i $i"}, {Op::incr, "$T"}, {Op::decr, "$T"},
-      {Op::incrby, "$T $N"}, {Op::decrby, "$T $N"},
+      {Op::incrby, "$T $N"}, {Op::decrby, "$T $N"}, {Op::setex, "$T $t $v"},
+      {Op::psetex, "$T $p $v"}, {Op::getset, "$T $v"}, {Op::msetnx, "$T $v ?$T,$v"},
+      {Op::setrange, "$T $o $v"}, {Op::substr, "$T $i $i"}, {Op::incrbyfloat, "$T $f"},
+      {Op::lcs, "$T $T ?LEN|IDX|IDX|IDX,LEN ?MINMATCHLEN,$n ?WITHMATCHLEN"},
+
+      {Op::setbit, "$T $o 0|1|1|$n"}, {Op::getbit, "$T $o"},
+      {Op::bitcount, "$T ?$i,$i|$i,$i,BIT|$i,$i,byte"},
+      {Op::bitpos, "$T 0|1|$n ?$i|$i,$i|$i,$i,BIT|$i,$i,byte"},
+      {Op::bitop, "AND|or|XOR|NOT $T $T ?$T"},
 
       {Op::hget, "$H $e"}, {Op::hmget, "$H *$e"}, {Op::hset, "$H *$e,$v"},
       {Op::hsetnx, "$H $e $v"}, {Op::hdel, "$H *$e"}, {Op::hexists, "$H $e"}, {Op::hlen, "$H"},
       {Op::hgetall, "$H"}, {Op::hkeys, "$H"}, {Op::hvals, "$H"}, {Op::hincrby, "$H $e $N"},
-      {Op::hscan, "$H 0 ?MATCH,$g COUNT 100000"},
+      {Op::hscan, "$H 0 ?MATCH,$g COUNT 100000"}, {Op::hmset, "$H *$e,$v"}, {Op::hstrlen, "$H $e"},
+      {Op::hincrbyfloat, "$H $e $f"}, {Op::hrandfield, "$H ?$n|-5|$n,WITHVALUES"},
 
       {Op::lpush, "$L *$e"}, {Op::rpush, "$L *$e"}, {Op::lpop, "$L ?$n"}, {Op::rpop, "$L ?$n"},
       {Op::llen, "$L"}, {Op::lindex, "$L $i"}, {Op::lset, "$L $i $v"}, {Op::lrange, "$L $i $i"},
@@ -39,6 +52,7 @@ const std::map<Op, std::string_view>& grammar() {
       {Op::lpos, "$L $e ?RANK,$n|RANK,-2 ?COUNT,$n ?MAXLEN,$i"},
       {Op::lmove, "$L $L LEFT|RIGHT left|right"}, {Op::rpoplpush, "$L $L"},
       {Op::lmpop, "1,$L|2,$L,$L|3,$L,$L,$L|$n,$L LEFT|right ?COUNT,$n"},
+      {Op::lpushx, "$L *$e"}, {Op::rpushx, "$L *$e"},
 
       {Op::sadd, "$S *$e"}, {Op::srem, "$S *$e"}, {Op::scard, "$S"}, {Op::sismember, "$S $e"},
       {Op::smismember, "$S *$e"}, {Op::smembers, "$S"}, {Op::spop, "$S ?$n"},
@@ -46,6 +60,7 @@ const std::map<Op, std::string_view>& grammar() {
       {Op::sscan, "$S 0 ?MATCH,$g COUNT 100000"}, {Op::sunion, "$S ?$S ?$S"},
       {Op::sinter, "$S ?$S ?$S"}, {Op::sdiff, "$S ?$S ?$S"}, {Op::sunionstore, "$S $S ?$S"},
       {Op::sinterstore, "$S $S ?$S"}, {Op::sdiffstore, "$S $S ?$S"},
+      {Op::sintercard, "1,$S|2,$S,$S|$n,$S ?LIMIT,$n"},
 
       {Op::zadd, "$Z ?NX|XX ?GT|lt ?CH *$s,$e|INCR,$s,$e"}, {Op::zrem, "$Z *$e"},
       {Op::zcard, "$Z"}, {Op::zscore, "$Z $e"}, {Op::zincrby, "$Z $s $e"},
@@ -54,11 +69,29 @@ const std::map<Op, std::string_view>& grammar() {
                    "?WITHSCORES"},
       {Op::zrangebyscore, "$Z $r $r ?WITHSCORES ?LIMIT,$n,$n"}, {Op::zremrangebyscore, "$Z $r $r"},
       {Op::zpopmin, "$Z ?$n"}, {Op::zpopmax, "$Z ?$n"}, {Op::zscan, "$Z 0 ?MATCH,$g COUNT 100000"},
-      {Op::zmpop, "1,$Z|2,$Z,$Z|$n,$Z MIN|max ?COUNT,$n"},
+      {Op::zmpop, "1,$Z|2,$Z,$Z|$n,$Z MIN|max ?COUNT,$n"}, {Op::zmscore, "$Z *$e"},
+      {Op::zrandmember, "$Z ?$n|-5|$n,WITHSCORES"}, {Op::zrevrank, "$Z $e"},
+      {Op::zlexcount, "$X $l $l"}, {Op::zrevrange, "$Z $i $i ?WITHSCORES|WITHSCORES|REV|BYSCORE"},
+      {Op::zrevrangebyscore, "$Z $r $r ?WITHSCORES ?LIMIT,$n,$n"},
+      {Op::zrangebylex, "$X $l $l ?LIMIT,$n,$n|WITHSCORES"},
+      {Op::zrevrangebylex, "$X $l $l ?LIMIT,$n,$n"},
+      {Op::zrangestore, "$Z $Z,$i,$i|$Z,$r,$r,BYSCORE|$X,$l,$l,BYLEX ?REV ?LIMIT,$n,$n|WITHSCORES"},
+      {Op::zremrangebyrank, "$Z $i $i"}, {Op::zremrangebylex, "$X $l $l"},
+      {Op::zunion, "$U ?$W|WEIGHTS,0,-1 ?$A ?WITHSCORES"},
+      {Op::zinter, "$U ?$W|WEIGHTS,0,-1 ?$A ?WITHSCORES"}, {Op::zdiff, "$U ?WITHSCORES|$A"},
+      {Op::zintercard, "$U ?LIMIT,$n|WITHSCORES"}, {Op::zunionstore, "$Z $U ?$W ?$A|WITHSCORES"},
+      {Op::zinterstore, "$Z $U ?$W ?$A"}, {Op::zdiffstore, "$Z $U"},
   };
   // clang-format on
   return rules;
 }
+
+// Placeholders that stand for a term.
+const std::map<std::string_view, std::string_view> abbreviations{
+    {"$U", "1,$Z|2,$Z,$Z|2,$Z,$Z|2,$S,$Z|3,$Z,$S,$Z|$n,$Z"},
+    {"$W", "WEIGHTS,2,0.5|weights,inf,1|WEIGHTS,0.1,3,7"},
+    {"$A", "AGGREGATE,SUM|AGGREGATE,min|AGGREGATE,MAX"},
+};
 
 std::vector<std::string_view> split(std::string_view text, char separator) {
   std::vector<std::string_view> parts;
@@ -75,8 +108,9 @@ RandomCommand CommandGenerator::next() {
   static const std::vector<RandomCommand> fills{{Op::hset, {"$H", "$e,$v"}},
                                                 {Op::rpush, {"$L", "$e"}},
                                                 {Op::sadd, {"$S", "$e"}},
-                                                {Op::zadd, {"$Z", "$s,$e"}}};
-  if (below(16) == 0) {
+                                                {Op::zadd, {"$Z", "$s,$e"}},
+                                                {Op::zadd, {"$X", "0,$e"}}};
+  if (below(10) == 0) {
     const RandomCommand& rule = fills[below(fills.size())];
     RandomCommand command{rule.op, {}};
     expand(rule.args[0], command.args);
@@ -100,7 +134,11 @@ void CommandGenerator::expand(std::string_view term, std::vector<std::string>& a
   const std::string_view chosen = alternatives[below(alternatives.size())];
   for (; times > 0; --times) {
     for (const std::string_view word : split(chosen, ',')) {
-      args.push_back(word.starts_with('$') ? fill(word[1]) : std::string(word));
+      if (abbreviations.contains(word)) {
+        expand(abbreviations.at(word), args);
+      } else {
+        args.push_back(word.starts_with('$') ? fill(word[1]) : std::string(word));
+      }
     }
   }
 }
@@ -110,7 +148,9 @@ void CommandGenerator::damage(std::vector<std::string>& args) {
   const size_t way = below(3);
   if (way == 0) args.pop_back();
   if (way == 1) args.push_back(junk);
-  if (way == 2) args[below(args.size())] = junk;
+  if (way != 2) return;
+  std::string& arg = args[below(args.size())];
+  if (!arg.starts_with('X')) arg = junk;
 }
 
 std::string CommandGenerator::fill(char placeholder) {
@@ -133,6 +173,17 @@ std::string CommandGenerator::fill(char placeholder) {
       return score();
     case 'r':
       return one_of({"", "", "("}) + (below(4) == 0 ? one_of({"-inf", "+inf"}) : score());
+    case 'X':
+      // Ranges of names are defined only where all scores are equal, as they stay in these keys.
+      return one_of({"X0", "X1"});
+    case 'l':
+      return below(3) == 0 ? one_of({"-", "+", "-", "+", "e"})
+                           : one_of({"[", "("}).append(element());
+    case 'o':
+      return below(8) == 0 ? one_of({"-1", "4294967296", "9000"})
+                           : std::to_string(below(scale_ * 8));
+    case 'f':
+      return below(4) == 0 ? one_of({"1e30", "-1e-20", "0x10", "1e5000", " 1", "-0.1"}) : score();
     case 'g':
       return one_of({"*", "1*", "e?", "*[0-3]", "[^e]*", "e\\1"});
     case 't':

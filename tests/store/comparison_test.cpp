@@ -17,7 +17,9 @@ namespace {
 using namespace std::chrono_literals;
 
 bool is_one_of(Op op, std::initializer_list<Op> ops) { return std::ranges::count(ops, op) != 0; }
-bool picks_at_random(Op op) { return is_one_of(op, {Op::spop, Op::srandmember}); }
+bool picks_at_random(Op op) {
+  return is_one_of(op, {Op::spop, Op::srandmember, Op::hrandfield, Op::zrandmember});
+}
 bool tells_time(Op op) {
   return is_one_of(op, {Op::ttl, Op::pttl, Op::expiretime, Op::pexpiretime});
 }
@@ -109,8 +111,19 @@ class Comparison {
     }
   }
 
+  void check_picks(const RandomCommand& command, const Reply& ours) {
+    const std::span<const Reply> items = members_of(ours);
+    const bool with_values = command.args.size() == 3;
+    for (size_t i = 0; i < items.size(); i += with_values ? 2 : 1) {
+      const Op read = command.op == Op::hrandfield ? Op::hget : Op::zscore;
+      const std::string value = outcome(*redis_, read, command.args[0], items[i].text());
+      EXPECT_TRUE(with_values ? value == show(items[i + 1]) : value != "nil") << value;
+    }
+  }
+
   // Each store chose its own members. They must have been members, and popped ones leave both.
   void reconcile(const RandomCommand& command, const Reply& ours, const Reply& theirs) {
+    if (is_one_of(command.op, {Op::hrandfield, Op::zrandmember})) return check_picks(command, ours);
     for (const Reply& member : members_of(ours)) {
       const bool both_chose =
           std::ranges::count(members_of(theirs), member.text(), &Reply::text) != 0;
@@ -137,6 +150,13 @@ class Comparison {
     }
     if (is_one_of(op, {Op::hscan, Op::sscan, Op::zscan})) {
       return show(reply.items()[0]) + show_sorted(reply.items()[1], op == Op::sscan ? 1 : 2);
+    }
+    if (is_one_of(op, {Op::sort, Op::sort_ro}) && reply.kind() == Reply::Kind::array) {
+      // Redis collates C strings, so it leaves open the order of those that start with a zero.
+      std::string all;
+      for (const Reply& item : reply.items())
+        all += item.text().starts_with('\0') ? "'' " : show(item) + " ";
+      return all;
     }
     if (op == Op::hgetall) return show_sorted(reply, 2);
     if (is_one_of(op, {Op::hkeys, Op::hvals, Op::smembers, Op::sunion, Op::sinter, Op::sdiff})) {

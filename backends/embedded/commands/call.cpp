@@ -5,14 +5,6 @@
 #include <charconv>
 
 namespace tenure::embedded {
-namespace {
-
-[[noreturn]] void fail_naming(Op op, const char* problem) {
-  fail(std::string("ERR ") + problem + " '" + absl::AsciiStrToLower(std::string(info(op).name)) +
-       "' command");
-}
-
-}  // namespace
 
 void fail(const std::string& error) { throw CommandError(error); }
 
@@ -22,6 +14,15 @@ Range Range::between(int64_t start, int64_t stop, size_t size) {
   stop = stop < 0 ? stop + length : std::min(stop, length - 1);
   if (start > stop) return {};
   return {static_cast<size_t>(start), static_cast<size_t>(stop - start + 1)};
+}
+
+Range Range::in_string(int64_t start, int64_t stop, size_t size) {
+  return between(start, std::max(stop, -static_cast<int64_t>(size)), size);
+}
+
+void check_repetition(size_t items, size_t bytes) {
+  constexpr size_t most_items = 20'000'000;
+  if (items > most_items || bytes > longest_string) fail(out_of_range);
 }
 
 bool Call::is(size_t arg, std::string_view word) const {
@@ -67,9 +68,14 @@ void Call::fail_wrong_type() {
   fail("WRONGTYPE Operation against a key holding the wrong kind of value");
 }
 
-void Call::fail_arity() const { fail_naming(op, "wrong number of arguments for"); }
+void Call::fail_naming(const char* problem) const {
+  fail(std::string("ERR ") + problem + " '" + absl::AsciiStrToLower(std::string(info(op).name)) +
+       "' command");
+}
 
-void Call::fail_expire_time() const { fail_naming(op, "invalid expire time in"); }
+void Call::fail_arity() const { fail_naming("wrong number of arguments for"); }
+
+void Call::fail_expire_time() const { fail_naming("invalid expire time in"); }
 
 std::optional<int64_t> parse_integer(std::string_view text) {
   if (text.size() > 1 && (text[0] == '0' || text.starts_with("-0"))) return std::nullopt;
@@ -95,7 +101,7 @@ int64_t TimeForm::deadline(const Call& call, int64_t amount) const {
 }
 
 MultiPop::MultiPop(const Call& call, std::string_view front, std::string_view back) {
-  const size_t end_arg = 1 + call.positive(0, "ERR numkeys should be greater than 0");
+  const size_t end_arg = 1 + call.positive(0, bad_key_count);
   if (end_arg >= call.args.size()) fail(syntax_error);
   from_back = call.is(end_arg, back);
   if (!from_back && !call.is(end_arg, front)) fail(syntax_error);

@@ -17,6 +17,9 @@ class CommandError : public std::runtime_error {
 inline constexpr const char* syntax_error = "ERR syntax error";
 inline constexpr const char* not_an_integer = "ERR value is not an integer or out of range";
 inline constexpr const char* not_positive = "ERR value is out of range, must be positive";
+inline constexpr const char* out_of_range = "ERR value is out of range";
+inline constexpr const char* bad_key_count = "ERR numkeys should be greater than 0";
+inline constexpr const char* negative_limit = "ERR LIMIT can't be negative";
 inline constexpr const char* no_such_key = "ERR no such key";
 
 [[noreturn]] void fail(const std::string& error);
@@ -28,7 +31,12 @@ struct Range {
 
   // From `start` to `stop` inclusive, either counted from the end if negative, within `size`.
   static Range between(int64_t start, int64_t stop, size_t size);
+  // As between(), but a range of a string ends no earlier than its first place.
+  static Range in_string(int64_t start, int64_t stop, size_t size);
 };
+
+// Fails if a reply that repeats stored data at the caller's wish would be too large.
+void check_repetition(size_t items, size_t bytes);
 
 // One command as it runs. The number of its arguments fits its arity.
 struct Call {
@@ -70,6 +78,8 @@ struct Call {
                    Reply::Form form = Reply::Form::plain) const;
 
   [[noreturn]] static void fail_wrong_type();
+  // "ERR PROBLEM 'name' command".
+  [[noreturn]] void fail_naming(const char* problem) const;
   [[noreturn]] void fail_arity() const;
   [[noreturn]] void fail_expire_time() const;
 };

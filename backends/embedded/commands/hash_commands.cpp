@@ -1,4 +1,7 @@
+#include <cmath>
+
 #include "embedded/commands/commands.h"
+#include "embedded/commands/floats.h"
 #include "embedded/commands/member_commands.h"
 
 namespace tenure::embedded {
@@ -20,6 +23,7 @@ void hset(const Call& call) {
   for (size_t i = 1; i < call.args.size(); i += 2) {
     if (hash.put(call.args[i], call.args[i + 1])) ++added;
   }
+  if (call.op == Op::hmset) return call.reply_ok();
   call.reply_count(added);
 }
 
@@ -49,6 +53,17 @@ void hincrby(const Call& call) {
   call.replies.add_integer(sum);
 }
 
+void hincrbyfloat(const Call& call) {
+  const long double by = parse_long_double(call.args[2]);
+  if (std::isinf(by)) fail("ERR value is NaN or Infinity");
+  Members hash = hash_at(call);
+  const long double old =
+      parse_long_double(hash.find(call.args[1]).value_or("0"), "ERR hash value is not a float");
+  const std::string_view sum = text_of_sum(call, old, by);
+  hash.put(call.args[1], sum);
+  call.replies.add_text(sum);
+}
+
 }  // namespace
 
 void run_hash_command(const Call& call) {
@@ -58,6 +73,7 @@ void run_hash_command(const Call& call) {
     case Op::hmget:
       return hmget(call);
     case Op::hset:
+    case Op::hmset:
       return hset(call);
     case Op::hsetnx:
       return hsetnx(call);
@@ -76,6 +92,12 @@ void run_hash_command(const Call& call) {
       return hincrby(call);
     case Op::hscan:
       return scan_members(call, Type::hash);
+    case Op::hstrlen:
+      return call.reply_count(hash_at(call).find(call.args[1]).value_or("").size());
+    case Op::hincrbyfloat:
+      return hincrbyfloat(call);
+    case Op::hrandfield:
+      return pick_at_random(call, Type::hash);
     default:
       fail("ERR unknown command");
   }

@@ -1,4 +1,7 @@
 #include "embedded/commands/commands.h"
+#include "embedded/values/list_value.h"
+#include "embedded/values/members.h"
+#include "embedded/values/string_value.h"
 
 namespace tenure::embedded {
 namespace {
@@ -32,6 +35,48 @@ void rename(const Call& call) {
   } else {
     call.reply_flag(renames);
   }
+}
+
+void copy_value(Transaction& transaction, Slot& from, Slot& to) {
+  const Type type = from.value.type;
+  if (type == Type::string) {
+    StringValue(transaction, to)
+        .assign(transaction.scratch().copy(StringValue(transaction, from).text()));
+  } else if (type == Type::list) {
+    ListValue target(transaction, to);
+    ListValue(transaction, from).walk(End::front, 0, SIZE_MAX, [&](size_t, std::string_view text) {
+      target.push(End::back, text);
+      return true;
+    });
+  } else {
+    Members target(transaction, to, type);
+    Members(transaction, from, type).for_each([&](std::string_view name, std::string_view value) {
+      target.put(name, value);
+    });
+  }
+}
+
+void copy(const Call& call) {
+  bool replace = false;
+  for (size_t i = 2; i < call.args.size(); ++i) {
+    if (call.is(i, "replace")) {
+      replace = true;
+    } else if (!call.is(i, "db") || ++i == call.args.size()) {
+      fail(syntax_error);
+    } else if (call.integer(i) != 0) {
+      fail("ERR DB index is out of range");
+    }
+  }
+  Slot& from = *call.keys[0];
+  Slot& to = *call.keys[1];
+  if (&from == &to) fail("ERR source and destination objects are the same");
+  const bool copies = from.exists() && (replace || !to.exists());
+  if (copies) {
+    call.transaction.clear(to);
+    copy_value(call.transaction, from, to);
+    call.transaction.set_deadline(to, from.value.deadline);
+  }
+  call.reply_flag(copies);
 }
 
 struct ExpireOptions {
@@ -100,6 +145,7 @@ void run_key_command(const Call& call) {
     case Op::unlink:
       return remove(call);
     case Op::exists:
+    case Op::touch:
       return exists(call);
     case Op::type:
       return type(call);
@@ -124,6 +170,11 @@ void run_key_command(const Call& call) {
       return tell_deadline(call, unix_seconds);
     case Op::pexpiretime:
       return tell_deadline(call, unix_millis);
+    case Op::copy:
+      return copy(call);
+    case Op::sort:
+    case Op::sort_ro:
+      return run_sort(call);
     default:
       fail("ERR unknown command");
   }

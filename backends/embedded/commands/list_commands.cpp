@@ -55,6 +55,11 @@ void push(const Call& call, End end) {
   call.reply_count(list.size());
 }
 
+void push_if_present(const Call& call, End end) {
+  if (!call.keys[0]->exists()) return call.reply_count(0);
+  push(call, end);
+}
+
 void pop(const Call& call, End end) {
   if (call.args.size() > 2) call.fail_arity();
   const std::optional<size_t> wanted = call.optional_count();
@@ -224,6 +229,10 @@ void run_list_command(const Call& call) {
       return move(call, End::back, End::front);
     case Op::lmpop:
       return lmpop(call);
+    case Op::lpushx:
+      return push_if_present(call, End::front);
+    case Op::rpushx:
+      return push_if_present(call, End::back);
     default:
       fail("ERR unknown command");
   }

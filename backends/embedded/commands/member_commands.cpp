@@ -80,4 +80,21 @@ void reply_score(const Call& call, double score, Reply::Form form) {
   call.replies.add_text({text.data(), printed.ptr}, form);
 }
 
+void reply_scored(const Call& call, const Scored& members, bool with_scores, Reply::Form form) {
+  call.replies.add_array(members.size() * (with_scores ? 2 : 1),
+                         with_scores ? form : Reply::Form::plain);
+  for (const auto& [member, score] : members) {
+    call.replies.add_text(member);
+    if (with_scores) reply_score(call, score);
+  }
+}
+
+void store_scored(const Call& call, Scored members) {
+  for (auto& [member, score] : members) member = call.transaction.scratch().copy(member);
+  call.transaction.clear(*call.keys[0]);
+  Members target = members_at(call, Type::sorted_set);
+  for (const auto& [member, score] : members) target.put(member, Word(score + 0.0).text());
+  call.reply_count(members.size());
+}
+
 }  // namespace tenure::embedded

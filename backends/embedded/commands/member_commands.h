@@ -17,6 +17,20 @@ void scan_members(const Call& call, Type type);
 // HKEYS and SMEMBERS.
 void list_members(const Call& call, Type type);
 
+// HRANDFIELD, SRANDMEMBER and ZRANDMEMBER.
+void pick_at_random(const Call& call, Type type);
+// SPOP.
+void pop_at_random(const Call& call);
+
+using Scored = std::vector<std::pair<std::string_view, double>>;
+
+// The members as an array, with or without their scores. `form` is that of an array with scores.
+void reply_scored(const Call& call, const Scored& members, bool with_scores,
+                  Reply::Form form = Reply::Form::pairs);
+// Makes them the sorted set at the call's first key, which they may come from, and replies with
+// their number.
+void store_scored(const Call& call, Scored members);
+
 // As Redis 7.0 prints it: 17 significant digits.
 void reply_score(const Call& call, double score, Reply::Form form = Reply::Form::real);
 

@@ -6,8 +6,10 @@ namespace {
 void dispatch(const Call& call) {
   if (call.op < Op::get) {
     run_key_command(call);
-  } else if (call.op < Op::hget) {
+  } else if (call.op < Op::setbit) {
     run_string_command(call);
+  } else if (call.op < Op::hget) {
+    run_bit_command(call);
   } else if (call.op < Op::lpush) {
     run_hash_command(call);
   } else if (call.op < Op::sadd) {

@@ -1,27 +1,10 @@
 #include "embedded/commands/score_range.h"
 
-#include <absl/strings/ascii.h>
-
-#include <cerrno>
-#include <clocale>
-#include <cmath>
-#include <cstdlib>
-
+#include "embedded/commands/floats.h"
 #include "embedded/commands/member_commands.h"
 
 namespace tenure::embedded {
 namespace {
-
-// What strtod accepts is what Redis accepts, whatever the program's locale. It sets errno.
-std::optional<double> read_double(std::string_view text) {
-  static const locale_t plain = newlocale(LC_ALL_MASK, "C", nullptr);
-  const std::string terminated(text);
-  char* end = nullptr;
-  errno = 0;
-  const double number = strtod_l(terminated.c_str(), &end, plain);
-  if (end != terminated.data() + terminated.size() || std::isnan(number)) return std::nullopt;
-  return number;
-}
 
 // A bound is a cut in the order of members. `upper` says which side of the range it closes.
 class ScoreCut {
@@ -62,31 +45,22 @@ class NameCut {
 };
 
 template <class Cut>
-Range ranks_between(const Call& call, std::string_view min, std::string_view max) {
+Range ranks_between(const Call& call, std::string_view min, std::string_view max, size_t key) {
   const Cut lower(min, false);
   const Cut upper(max, true);
-  const Members set = members_at(call, Type::sorted_set);
+  const Members set = members_at(call, Type::sorted_set, key);
   const size_t first = set.count_while(lower);
   return {first, std::max(first, set.count_while(upper)) - first};
 }
 
 }  // namespace
 
-double parse_score(std::string_view text) {
-  const std::optional<double> score = read_double(text);
-  if (!score || (errno == ERANGE && (std::isinf(*score) || *score == 0)) || text.empty() ||
-      absl::ascii_isspace(text[0])) {
-    fail("ERR value is not a valid float");
-  }
-  return *score;
+Range ranks_by_score(const Call& call, std::string_view min, std::string_view max, size_t key) {
+  return ranks_between<ScoreCut>(call, min, max, key);
 }
 
-Range ranks_by_score(const Call& call, std::string_view min, std::string_view max) {
-  return ranks_between<ScoreCut>(call, min, max);
-}
-
-Range ranks_by_name(const Call& call, std::string_view min, std::string_view max) {
-  return ranks_between<NameCut>(call, min, max);
+Range ranks_by_name(const Call& call, std::string_view min, std::string_view max, size_t key) {
+  return ranks_between<NameCut>(call, min, max, key);
 }
 
 }  // namespace tenure::embedded

@@ -5,13 +5,10 @@
 
 namespace tenure::embedded {
 
-// Fails on text that is not a number that a double can hold.
-double parse_score(std::string_view text);
-
-// The ranks of the members between two bounds, in the sorted set at the call's key. The bounds are
-// checked before the key's type. A score bound is `1.5` or `(1.5`; a name's is `[a`, `(a`, `-`,
+// The ranks of the members between two bounds, in the sorted set at a key of the call. The bounds
+// are checked before the key's type. A score bound is `1.5` or `(1.5`; a name's is `[a`, `(a`, `-`,
 // `+`.
-Range ranks_by_score(const Call& call, std::string_view min, std::string_view max);
-Range ranks_by_name(const Call& call, std::string_view min, std::string_view max);
+Range ranks_by_score(const Call& call, std::string_view min, std::string_view max, size_t key = 0);
+Range ranks_by_name(const Call& call, std::string_view min, std::string_view max, size_t key = 0);
 
 }  // namespace tenure::embedded

@@ -1,5 +1,3 @@
-#include <random>
-
 #include "embedded/commands/commands.h"
 #include "embedded/commands/member_commands.h"
 
@@ -8,32 +6,10 @@ namespace {
 
 using Names = std::vector<std::string_view>;
 
-// SRANDMEMBER with a negative count repeats members, so nothing else bounds its reply.
-constexpr int64_t most_repeated_picks = 20'000'000;
-
 Members set_at(const Call& call, size_t key = 0) { return members_at(call, Type::set, key); }
-
-std::mt19937_64& generator() {
-  thread_local std::mt19937_64 generator(random_seed());
-  return generator;
-}
 
 void add_names(const Members& set, Names& names) {
   set.for_each([&](std::string_view name, std::string_view) { names.push_back(name); });
-}
-
-// Up to `count` different members.
-Names sample(const Members& set, size_t count) {
-  Names names;
-  if (count >= set.size() / 4) {
-    add_names(set, names);
-    std::ranges::shuffle(names, generator());
-    names.resize(std::min(count, names.size()));
-    return names;
-  }
-  absl::flat_hash_set<std::string_view> picked;
-  while (picked.size() < count) picked.insert(set.pick(generator()()));
-  return {picked.begin(), picked.end()};
 }
 
 // Keeps the names readable while the sets that they came from change.
@@ -52,48 +28,6 @@ void smismember(const Call& call) {
   const Members set = set_at(call);
   call.replies.add_array(call.args.size() - 1);
   for (const std::string_view member : call.args.subspan(1)) call.reply_flag(set.contains(member));
-}
-
-std::optional<std::string_view> pick_one(const Call& call) {
-  const Members set = set_at(call);
-  return call.keys[0]->exists() ? std::optional(set.pick(generator()())) : std::nullopt;
-}
-
-void spop(const Call& call) {
-  const std::optional<size_t> count = call.optional_count();
-  Members set = set_at(call);
-  if (!count) {
-    const std::optional<std::string_view> member = pick_one(call);
-    call.reply_text_or_nil(member);
-    if (member) set.erase(*member);
-    return;
-  }
-  Names names = sample(set, *count);
-  call.reply_texts(names, Reply::Form::set);
-  detach(call, names);
-  for (const std::string_view name : names) set.erase(name);
-}
-
-void srandmember(const Call& call) {
-  if (call.args.size() > 2) fail(syntax_error);
-  if (call.args.size() == 1) {
-    call.reply_text_or_nil(pick_one(call));
-    return;
-  }
-  const int64_t count = call.integer(1);
-  if (count == INT64_MIN) {
-    fail(
-        "ERR value is out of range, value must between -9223372036854775807 and "
-        "9223372036854775807");
-  }
-  const Members set = set_at(call);
-  if (count >= 0 || !call.keys[0]->exists()) {
-    call.reply_texts(sample(set, static_cast<size_t>(count)));
-    return;
-  }
-  if (-count > most_repeated_picks) fail("ERR value is out of range");
-  call.replies.add_array(static_cast<size_t>(-count));
-  for (int64_t i = count; i < 0; ++i) call.replies.add_text(set.pick(generator()()));
 }
 
 void smove(const Call& call) {
@@ -159,6 +93,17 @@ void store(const Call& call, Algebra algebra) {
   call.reply_count(names.size());
 }
 
+void sintercard(const Call& call) {
+  const size_t keys = call.positive(0, bad_key_count);
+  if (keys >= call.args.size()) fail("ERR Number of keys can't be greater than number of args");
+  size_t limit = 0;
+  for (size_t i = keys + 1; i < call.args.size(); i += 2) {
+    if (!call.is(i, "limit") || i + 1 == call.args.size()) fail(syntax_error);
+    limit = call.count(i + 1, negative_limit);
+  }
+  call.reply_count(std::min(combine(call, 0, intersect).size(), limit == 0 ? SIZE_MAX : limit));
+}
+
 }  // namespace
 
 void run_set_command(const Call& call) {
@@ -176,9 +121,9 @@ void run_set_command(const Call& call) {
     case Op::smembers:
       return list_members(call, Type::set);
     case Op::spop:
-      return spop(call);
+      return pop_at_random(call);
     case Op::srandmember:
-      return srandmember(call);
+      return pick_at_random(call, Type::set);
     case Op::smove:
       return smove(call);
     case Op::sscan:
@@ -195,6 +140,8 @@ void run_set_command(const Call& call) {
       return store(call, intersect);
     case Op::sdiffstore:
       return store(call, subtract);
+    case Op::sintercard:
+      return sintercard(call);
     default:
       fail("ERR unknown command");
   }

@@ -1,14 +1,13 @@
 #include <cmath>
 
 #include "embedded/commands/commands.h"
+#include "embedded/commands/floats.h"
 #include "embedded/commands/member_commands.h"
 #include "embedded/commands/score_range.h"
 #include "embedded/word.h"
 
 namespace tenure::embedded {
 namespace {
-
-using Scored = std::vector<std::pair<std::string_view, double>>;
 
 Members sorted_set_at(const Call& call, size_t key = 0) {
   return members_at(call, Type::sorted_set, key);
@@ -91,6 +90,13 @@ void zadd(const Call& call) {
   }
 }
 
+void zmscore(const Call& call) {
+  const Members set = sorted_set_at(call);
+  call.replies.add_array(call.args.size() - 1);
+  for (const std::string_view member : call.args.subspan(1))
+    reply_score_or_nil(call, score_of(set, member));
+}
+
 void zrank(const Call& call) {
   const Members set = sorted_set_at(call);
   const std::optional<double> own = score_of(set, call.args[1]);
@@ -99,8 +105,9 @@ void zrank(const Call& call) {
     return;
   }
   const std::pair key(*own, call.args[1]);
-  call.reply_count(set.count_while(
-      [&](std::string_view member, double score) { return std::pair(score, member) < key; }));
+  const size_t rank = set.count_while(
+      [&](std::string_view member, double score) { return std::pair(score, member) < key; });
+  call.reply_count(call.op == Op::zrank ? rank : set.size() - 1 - rank);
 }
 
 Scored members_in(const Call& call, Range ranks, size_t key = 0) {
@@ -123,12 +130,7 @@ struct Listing {
 
   void reply(const Call& call, Scored& members) const {
     if (reversed) std::ranges::reverse(members);
-    call.replies.add_array(members.size() * (with_scores ? 2 : 1),
-                           with_scores && paired ? Reply::Form::pairs : Reply::Form::plain);
-    for (const auto& [member, score] : members) {
-      call.replies.add_text(member);
-      if (with_scores) reply_score(call, score);
-    }
+    reply_scored(call, members, with_scores, paired ? Reply::Form::pairs : Reply::Form::plain);
   }
 
   bool reversed = false;
@@ -139,24 +141,35 @@ struct Listing {
 struct RangeOptions {
   enum class By : uint8_t { rank, score, name };
 
-  explicit RangeOptions(const Call& call) : by(call.op == Op::zrange ? By::rank : By::score) {
-    for (size_t i = 3; i < call.args.size(); ++i) {
-      if (call.is(i, "withscores")) {
+  explicit RangeOptions(const Call& call) : key(call.op == Op::zrangestore ? 1 : 0) {
+    const Op op = call.op;
+    if (op == Op::zrangebyscore || op == Op::zrevrangebyscore) by = By::score;
+    if (op == Op::zrangebylex || op == Op::zrevrangebylex) by = By::name;
+    listing.reversed =
+        op == Op::zrevrange || op == Op::zrevrangebyscore || op == Op::zrevrangebylex;
+    // The other commands say in their names what these two take as options.
+    const bool general = op == Op::zrange || op == Op::zrangestore;
+    for (size_t i = key + 3; i < call.args.size(); ++i) {
+      if (op != Op::zrangestore && call.is(i, "withscores")) {
         listing.with_scores = true;
       } else if (call.is(i, "limit") && i + 2 < call.args.size()) {
         // As unsigned numbers, a negative offset skips all and a negative count takes all.
         limit.first = static_cast<size_t>(call.integer(++i));
         limit.count = static_cast<size_t>(call.integer(++i));
-      } else if (call.op == Op::zrange && !listing.reversed && call.is(i, "rev")) {
+      } else if (general && !listing.reversed && call.is(i, "rev")) {
         listing.reversed = true;
-      } else if (by == By::rank && call.is(i, "byscore")) {
+      } else if (general && by == By::rank && call.is(i, "byscore")) {
         by = By::score;
-      } else if (by == By::rank && call.is(i, "bylex")) {
+      } else if (general && by == By::rank && call.is(i, "bylex")) {
         by = By::name;
       } else {
         fail(syntax_error);
       }
     }
+    check();
+  }
+
+  void check() const {
     if (by == By::rank && limit.count != SIZE_MAX) {
       fail("ERR syntax error, LIMIT is only supported in combination with either BYSCORE or BYLEX");
     }
@@ -167,25 +180,27 @@ struct RangeOptions {
 
   Range ranks(const Call& call) const {
     if (by == By::rank) {
-      const int64_t start = call.integer(1);
-      const int64_t stop = call.integer(2);
-      const size_t size = sorted_set_at(call).size();
+      const int64_t start = call.integer(key + 1);
+      const int64_t stop = call.integer(key + 2);
+      const size_t size = sorted_set_at(call, key).size();
       return listing.within({0, size}, Range::between(start, stop, size));
     }
-    const std::string_view min = call.args[listing.reversed ? 2 : 1];
-    const std::string_view max = call.args[listing.reversed ? 1 : 2];
-    return listing.within((by == By::score ? ranks_by_score : ranks_by_name)(call, min, max),
+    const std::string_view min = call.args[key + (listing.reversed ? 2 : 1)];
+    const std::string_view max = call.args[key + (listing.reversed ? 1 : 2)];
+    return listing.within((by == By::score ? ranks_by_score : ranks_by_name)(call, min, max, key),
                           limit);
   }
 
-  By by;
+  size_t key;  // The index of the source, among both keys and arguments.
+  By by = By::rank;
   Listing listing;
   Range limit{0, SIZE_MAX};
 };
 
 void zrange(const Call& call) {
   const RangeOptions options(call);
-  Scored members = members_in(call, options.ranks(call));
+  Scored members = members_in(call, options.ranks(call), options.key);
+  if (call.op == Op::zrangestore) return store_scored(call, std::move(members));
   options.listing.reply(call, members);
 }
 
@@ -196,8 +211,14 @@ void erase_all(const Call& call, Scored& members, size_t key = 0) {
   for (const auto& [member, score] : members) set.erase(member);
 }
 
-void zremrangebyscore(const Call& call) {
-  Scored members = members_in(call, ranks_by_score(call, call.args[1], call.args[2]));
+Range ranks_by_index(const Call& call) {
+  const int64_t start = call.integer(1);
+  const int64_t stop = call.integer(2);
+  return Range::between(start, stop, sorted_set_at(call).size());
+}
+
+void remove_ranks(const Call& call, Range ranks) {
+  Scored members = members_in(call, ranks);
   erase_all(call, members);
   call.reply_count(members.size());
 }
@@ -243,13 +264,25 @@ void run_sorted_set_command(const Call& call) {
       return reply_score_or_nil(call, score_of(sorted_set_at(call), call.args[1]));
     case Op::zcount:
       return call.reply_count(ranks_by_score(call, call.args[1], call.args[2]).count);
+    case Op::zlexcount:
+      return call.reply_count(ranks_by_name(call, call.args[1], call.args[2]).count);
     case Op::zrank:
+    case Op::zrevrank:
       return zrank(call);
     case Op::zrange:
     case Op::zrangebyscore:
+    case Op::zrangebylex:
+    case Op::zrevrange:
+    case Op::zrevrangebyscore:
+    case Op::zrevrangebylex:
+    case Op::zrangestore:
       return zrange(call);
     case Op::zremrangebyscore:
-      return zremrangebyscore(call);
+      return remove_ranks(call, ranks_by_score(call, call.args[1], call.args[2]));
+    case Op::zremrangebylex:
+      return remove_ranks(call, ranks_by_name(call, call.args[1], call.args[2]));
+    case Op::zremrangebyrank:
+      return remove_ranks(call, ranks_by_index(call));
     case Op::zpopmin:
     case Op::zpopmax:
       return pop(call);
@@ -257,8 +290,12 @@ void run_sorted_set_command(const Call& call) {
       return scan_members(call, Type::sorted_set);
     case Op::zmpop:
       return zmpop(call);
+    case Op::zmscore:
+      return zmscore(call);
+    case Op::zrandmember:
+      return pick_at_random(call, Type::sorted_set);
     default:
-      fail("ERR unknown command");
+      return run_sorted_set_algebra(call);
   }
 }
 

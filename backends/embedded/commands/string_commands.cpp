@@ -1,4 +1,5 @@
 #include "embedded/commands/commands.h"
+#include "embedded/commands/floats.h"
 #include "embedded/values/string_value.h"
 
 namespace tenure::embedded {
@@ -9,6 +10,12 @@ StringValue string_at(const Call& call) { return {call.transaction, call.key(Typ
 void overwrite(const Call& call, Slot& slot, std::string_view text, int64_t deadline) {
   StringValue(call.transaction, slot).assign(text);
   call.transaction.set_deadline(slot, deadline);
+}
+
+int64_t deadline_at(const Call& call, size_t arg, TimeForm form) {
+  const int64_t amount = call.integer(arg);
+  if (amount <= 0) call.fail_expire_time();
+  return form.deadline(call, amount);
 }
 
 // The options of SET and GETEX. One may be repeated, but not combined with its rivals.
@@ -35,9 +42,7 @@ class StringOptions {
 
   std::optional<int64_t> deadline(const Call& call) const {
     if (form_ == nullptr) return std::nullopt;
-    const int64_t amount = call.integer(amount_arg_);
-    if (amount <= 0) call.fail_expire_time();
-    return form_->deadline(call, amount);
+    return deadline_at(call, amount_arg_, *form_);
   }
 
   Condition condition = Condition::always;
@@ -99,6 +104,16 @@ void setnx(const Call& call) {
   if (!slot.exists()) overwrite(call, slot, call.args[1], no_deadline);
 }
 
+void setex(const Call& call, TimeForm form) {
+  overwrite(call, *call.keys[0], call.args[2], deadline_at(call, 1, form));
+  call.reply_ok();
+}
+
+void getset(const Call& call) {
+  get(call);
+  overwrite(call, *call.keys[0], call.args[1], no_deadline);
+}
+
 void getdel(const Call& call) {
   get(call);
   call.transaction.clear(*call.keys[0]);
@@ -120,18 +135,38 @@ void mget(const Call& call) {
 
 void mset(const Call& call) {
   if (call.args.size() % 2 != 0) call.fail_arity();
-  for (size_t i = 0; i < call.keys.size(); ++i) {
+  const bool applies = call.op == Op::mset || std::ranges::none_of(call.keys, &Slot::exists);
+  for (size_t i = 0; applies && i < call.keys.size(); ++i) {
     overwrite(call, *call.keys[i], call.args[(2 * i) + 1], no_deadline);
   }
-  call.reply_ok();
+  if (call.op == Op::mset) {
+    call.reply_ok();
+  } else {
+    call.reply_flag(applies);
+  }
+}
+
+void check_length(size_t offset, std::string_view text) {
+  if (offset + text.size() > longest_string) {
+    fail("ERR string exceeds maximum allowed size (proto-max-bulk-len)");
+  }
 }
 
 void append(const Call& call) {
   StringValue string = string_at(call);
-  if (string.size() + call.args[1].size() > longest_string) {
-    fail("ERR string exceeds maximum allowed size (proto-max-bulk-len)");
-  }
+  check_length(string.size(), call.args[1]);
   string.append(call.args[1]);
+  call.reply_count(string.size());
+}
+
+void setrange(const Call& call) {
+  const int64_t offset = call.integer(1);
+  if (offset < 0) fail("ERR offset is out of range");
+  StringValue string = string_at(call);
+  if (!call.args[2].empty()) {
+    check_length(static_cast<size_t>(offset), call.args[2]);
+    string.write(static_cast<size_t>(offset), call.args[2]);
+  }
   call.reply_count(string.size());
 }
 
@@ -139,11 +174,8 @@ void getrange(const Call& call) {
   const int64_t start = call.integer(1);
   const int64_t stop = call.integer(2);
   const StringValue string = string_at(call);
-  // Unlike a list's, a string's range ends no earlier than its first byte.
-  const int64_t earliest_stop = -static_cast<int64_t>(string.size());
   const bool backwards = start < 0 && start > stop;
-  const Range range =
-      backwards ? Range{} : Range::between(start, std::max(stop, earliest_stop), string.size());
+  const Range range = backwards ? Range{} : Range::in_string(start, stop, string.size());
   call.replies.add_text(string.slice(range.first, range.count));
 }
 
@@ -160,6 +192,14 @@ void decrby(const Call& call) {
   const int64_t by = call.integer(1);
   if (by == INT64_MIN) fail("ERR decrement would overflow");
   increment(call, -by);
+}
+
+void incrbyfloat(const Call& call) {
+  StringValue string = string_at(call);
+  const long double old = call.keys[0]->exists() ? parse_long_double(string.text()) : 0;
+  const std::string_view sum = text_of_sum(call, old, parse_long_double(call.args[1]));
+  string.assign(sum);
+  call.replies.add_text(sum);
 }
 
 }  // namespace
@@ -179,12 +219,14 @@ void run_string_command(const Call& call) {
     case Op::mget:
       return mget(call);
     case Op::mset:
+    case Op::msetnx:
       return mset(call);
     case Op::append:
       return append(call);
     case Op::strlen:
       return call.reply_count(string_at(call).size());
     case Op::getrange:
+    case Op::substr:
       return getrange(call);
     case Op::incr:
       return increment(call, 1);
@@ -194,6 +236,18 @@ void run_string_command(const Call& call) {
       return increment(call, call.integer(1));
     case Op::decrby:
       return decrby(call);
+    case Op::setex:
+      return setex(call, seconds_from_now);
+    case Op::psetex:
+      return setex(call, millis_from_now);
+    case Op::getset:
+      return getset(call);
+    case Op::setrange:
+      return setrange(call);
+    case Op::incrbyfloat:
+      return incrbyfloat(call);
+    case Op::lcs:
+      return run_lcs(call);
     default:
       fail("ERR unknown command");
   }

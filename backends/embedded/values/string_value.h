@@ -16,10 +16,16 @@ class StringValue {
   // Replaces a value of any type. `text` must outlive the transaction.
   void assign(std::string_view text);
   void append(std::string_view text);
+  // Overwrites from `offset` on, after padding the string with zeros if it ends before that.
+  void write(size_t offset, std::string_view text);
 
  private:
   StringBox* box() const { return static_cast<StringBox*>(slot_.value.box); }
   std::string_view join(std::string_view head, std::string_view tail) const;
+  size_t chunk_at(size_t offset) const;
+  void split_chunk(size_t index);
+  // Overwrites as far as one chunk goes, and returns how many bytes that was.
+  size_t patch(size_t offset, std::string_view text);
   void put_chunk(Element* out, size_t index, uint64_t offset, std::string_view text);
 
   Transaction& transaction_;
