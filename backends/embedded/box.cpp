@@ -1,8 +1,10 @@
 #include "embedded/box.h"
 
+#include <atomic>
 #include <boost/multi_index/identity.hpp>
 #include <boost/multi_index/ranked_index.hpp>
 #include <boost/multi_index_container.hpp>
+#include <stdexcept>
 
 #include "embedded/word.h"
 
@@ -66,6 +68,16 @@ class IndexedBox final : public RankedBox {
       ranks_;
 };
 
+// What an empty box of each Type takes beyond a ColdBox, and what it adds to each element.
+struct BoxCost {
+  int64_t empty;
+  uint8_t element;
+};
+constexpr std::array<BoxCost, 6> box_costs{
+    {{0, 0}, {16, 12}, {256, 20}, {704, 9}, {256, 20}, {384, 84}}};
+
+std::atomic<uint64_t> cold_boxes_made = 0;
+
 }  // namespace
 
 Element::Owner Element::make(const Name& name, std::string_view value) {
@@ -90,7 +102,24 @@ std::unique_ptr<Box> Box::make(Type type, BoxId id) {
     box = std::make_unique<TableBox>();
   }
   box->id = id;
+  box->bytes = box_costs[static_cast<size_t>(type)].empty;
+  box->element_share = box_costs[static_cast<size_t>(type)].element;
   return box;
+}
+
+ColdBox::ColdBox(BoxId box_id, bool is_one_chunk)
+    : one_chunk(is_one_chunk), identity(++cold_boxes_made) {
+  id = box_id;
+  cold = true;
+}
+
+void ColdBox::exchange(Element* /*out*/, Element* /*in*/, size_t /*index*/) {
+  throw std::logic_error("a command changed a value that was not read back");
+}
+
+bool is_one_chunk(const Value& value) {
+  if (value.type != Type::string || value.box == nullptr) return false;
+  return value.cold ? static_cast<const ColdBox*>(value.box)->one_chunk : value.box->size() == 1;
 }
 
 void TableBox::for_each(absl::FunctionRef<void(const Element&)> visit) const {

@@ -28,6 +28,7 @@ class Element {
   std::string_view name() const { return {tail(), name_size_}; }
   std::string_view value() const { return {tail() + name_size_, value_size_}; }
   uint32_t table_hash() const { return hash_; }
+  size_t capacity() const { return node_capacity(sizeof(Element) + name_size_ + value_size_); }
 
   // Set once the running batch has taken it out of its Box.
   bool removed() const { return removed_ != 0; }
@@ -71,12 +72,37 @@ class Box {
   // Frees about `count` elements. After this, only size() and free_some() may be called.
   virtual void free_some(size_t count) = 0;
 
+  // What an element takes, with its share of the box. Zero for null.
+  int64_t bytes_of(const Element* element) const {
+    return element != nullptr ? static_cast<int64_t>(element->capacity() + element_share) : 0;
+  }
+
   BoxId id;
+  int64_t bytes = 0;    // In RAM, with its elements. Whoever calls exchange() keeps it right.
   size_t erasures = 0;  // Each leaves a tombstone on disk.
+  uint8_t element_share = 0;
+  bool cold = false;  // It is a ColdBox.
   // What the running batch has done to it.
   bool created = false;
   bool dropped = false;
 };
+
+// Stands for a box whose elements are only on disk.
+class ColdBox final : public Box {
+ public:
+  ColdBox(BoxId box_id, bool is_one_chunk);
+
+  size_t size() const override { return 0; }
+  void for_each(absl::FunctionRef<void(const Element&)> /*visit*/) const override {}
+  void exchange(Element* out, Element* in, size_t index) override;
+  void free_some(size_t /*count*/) override {}
+
+  const bool one_chunk;
+  const uint64_t identity;  // Not zero, and no other ColdBox's.
+};
+
+// Whether a value is a large string in one row, which can be erased without knowing more.
+bool is_one_chunk(const Value& value);
 
 // Elements in order. Their names are Words that rise along the sequence.
 template <class Container>

@@ -1,5 +1,7 @@
 #include "embedded/database.h"
 
+#include "embedded/backup.h"
+#include "embedded/cold_values.h"
 #include "embedded/commands/commands.h"
 #include "embedded/rows.h"
 
@@ -26,6 +28,12 @@ bool writes(const Command& command) {
   return info(command.op).effect != CommandInfo::Effect::reads;
 }
 
+bool grows(const BatchView& batch) {
+  return !batch.frees_memory && std::ranges::any_of(batch.commands, [](const Command& command) {
+    return info(command.op).effect == CommandInfo::Effect::grows;
+  });
+}
+
 size_t argument_bytes(const BatchView& batch) {
   size_t total = 0;
   for (const Command& command : batch.commands) {
@@ -47,6 +55,9 @@ Database::Database(const Options& options)
       settings_(settled(options.settings)),
       sync_(options.sync),
       disk_(options.directory.empty() ? nullptr : std::make_unique<Disk>(options)),
+      max_memory_(options.max_memory),
+      limit_(max_memory_ == 0 ? nullptr
+                              : std::make_unique<MemoryLimit>(max_memory_, keyspace_, disk_.get())),
       sweeper_(settings_, keyspace_,
                [this] { return expire_step(std::max<size_t>(settings_.expiry_step_size, 1)); }) {
   if (disk_) load();
@@ -54,7 +65,7 @@ Database::Database(const Options& options)
 
 void Database::load() {
   keyspace_.set_opening(random_seed());
-  load_rows(*disk_, keyspace_);
+  load_heads(*disk_, keyspace_, limit_ ? SmallValues::cold : SmallValues::warm);
   if (settings_.read_only) return;
   // What expired while the store was closed goes now, by writes, so that it cannot come back.
   report_failure_of(settings_, [&] {
@@ -66,12 +77,63 @@ void Database::load() {
 
 void Database::execute(const BatchView& batch, Replies& replies, Access access,
                        const BatchRules& rules) {
+  try {
+    run(batch, replies, access, rules);
+  } catch (ColdKeys& keys) {
+    run_warmed(std::move(keys), [&] { run(batch, replies, access, rules); });
+  }
+  if (limit_) keep_within_limit();
+}
+
+void Database::run_warmed(ColdKeys keys, absl::FunctionRef<void()> attempt) {
+  // Batches that fail after loading must not pile values up.
+  if (limit_) keep_within_limit();
+  Warming warming(keyspace_, *disk_, limit_ ? limit_->largest_loaded() : SIZE_MAX);
+  for (;;) {
+    warming.load(keys);
+    try {
+      return attempt();
+    } catch (ColdKeys& more) {
+      keys = std::move(more);
+    }
+  }
+}
+
+void Database::reclaim_until(absl::FunctionRef<bool()> enough) {
+  if (settings_.read_only) return;
+  report_failure_of(settings_, [&] {
+    while (!enough() && expire_step(most_expired_under_one_lock).more_due) {
+    }
+  });
+}
+
+void Database::keep_within_limit() {
+  if (!disk_ || !limit_->is_passed()) return;
+  if (disk_->has_room()) reclaim_until([&] { return !limit_->is_passed(); });
+  // The batch has succeeded, whatever happens here.
+  report_failure_of(settings_, [&] { limit_->drop_values(); });
+}
+
+StoreStats Database::stats() {
+  StoreStats stats = keyspace_.stats();
+  if (limit_) stats.max_memory = max_memory_;
+  if (disk_) stats.disk = disk_->size();
+  return stats;
+}
+
+void Database::backup(const std::string& directory) {
+  const std::lock_guard lock(backup_mutex_);
+  write_backup(keyspace_, disk_.get(), directory);
+}
+
+void Database::run(const BatchView& batch, Replies& replies, Access access,
+                   const BatchRules& rules) {
   if (std::ranges::any_of(batch.commands, writes)) {
     if (access == Access::read_only) throw StorageError("the store is read-only");
     write(batch, replies, argument_bytes(batch), rules);
     return;
   }
-  Transaction transaction(keyspace_);
+  Transaction transaction(keyspace_, &batch);
   run_batch(transaction, batch, replies, rules);
   // A read removes the expired keys that it met if it can do so without waiting.
   if (transaction.has_changes() && access == Access::read_write && (!disk_ || disk_->has_room())) {
@@ -81,9 +143,15 @@ void Database::execute(const BatchView& batch, Replies& replies, Access access,
 
 void Database::write(const BatchView& batch, Replies& replies, size_t size,
                      const BatchRules& rules) {
+  const bool limited = limit_ && grows(batch);
+  if (limited && !limit_->admits(size)) {
+    reclaim_until([&] { return limit_->admits(size); });
+    if (!limit_->admits(size)) limit_->refuse_growth();
+  }
   if (disk_) disk_->reserve(size);
-  Transaction transaction(keyspace_);
+  Transaction transaction(keyspace_, &batch);
   run_batch(transaction, batch, replies, rules);
+  if (limited) limit_->check_values(transaction);
   const size_t changed = transaction.changes().size();
   const Disk::Ticket ticket = commit(transaction);
   if (!settings_.active_expiry && !keyspace_.garbage().empty()) {

@@ -2,13 +2,14 @@
 
 #include "embedded/batch_rules.h"
 #include "embedded/keyspace.h"
+#include "embedded/memory_limit.h"
 #include "embedded/open.h"
 #include "embedded/rocksdb/disk.h"
 #include "embedded/sweeper.h"
 
 namespace tenure::embedded {
 
-class Transaction;
+struct ColdKeys;
 
 // A keyspace with its disk, if it has one, and its expiry. Several Stores may share one. Every
 // method is thread-safe.
@@ -25,6 +26,11 @@ class Database {
   void execute(const BatchView& batch, Replies& replies, Access access,
                const BatchRules& rules = {});
   ExpiryStep expire_step(size_t limit);
+  StoreStats stats();
+  void backup(const std::string& directory);
+
+  // Zero if there is no limit.
+  uint64_t max_memory() const { return max_memory_; }
 
   bool has_disk() const { return disk_ != nullptr; }
   bool syncs_always() const { return sync_ == Sync::always; }
@@ -35,6 +41,13 @@ class Database {
 
  private:
   void load();
+  // Throws ColdKeys.
+  void run(const BatchView& batch, Replies& replies, Access access, const BatchRules& rules);
+  // Reads back what `attempt` needs, until it gets through.
+  void run_warmed(ColdKeys keys, absl::FunctionRef<void()> attempt);
+  // Removes expired keys and garbage until `enough` holds or none is left.
+  void reclaim_until(absl::FunctionRef<bool()> enough);
+  void keep_within_limit();
   void write(const BatchView& batch, Replies& replies, size_t size, const BatchRules& rules);
   // Journals the changes, then makes them visible and unlocks.
   Disk::Ticket commit(Transaction& transaction);
@@ -43,6 +56,9 @@ class Database {
   StoreSettings settings_;
   Sync sync_;
   std::unique_ptr<Disk> disk_;
+  uint64_t max_memory_;
+  std::unique_ptr<MemoryLimit> limit_;
+  std::mutex backup_mutex_;
   std::atomic<Disk::Ticket> newest_ticket_ = 0;  // Kept only for Sync::always.
   std::atomic<size_t> last_shard_expired_ = 0;
   Sweeper sweeper_;  // Last, so that its thread stops first.

@@ -16,12 +16,21 @@ class Box;
 enum class Type : uint8_t { none = 0, string = 1, hash = 2, list = 3, set = 4, sorted_set = 5 };
 
 // What a key holds. A small value is `bytes`: the string itself, or packed items (packed.h). A
-// large one is in `box`.
+// large one is in `box`. A cold one is only on disk: it has no bytes, or a ColdBox.
 struct Value {
   Type type = Type::none;
+  bool cold = false;
   std::string_view bytes = {};
   Box* box = nullptr;
   int64_t deadline = no_deadline;
+};
+
+// Bytes of RAM: those that a key needs even when it is cold, and the rest.
+struct Usage {
+  int64_t keys = 0;
+  int64_t values = 0;
+
+  Usage operator-(Usage other) const { return {keys - other.keys, values - other.values}; }
 };
 
 // The size past which a value moves to a Box. A small value is searched linearly and journaled
@@ -57,10 +66,31 @@ class Entry : public Timer {
 
   Value value() const {
     const auto type = static_cast<Type>(type_);
-    if (boxed_ == 0) return {type, {tail() + key_size_, size_}, nullptr, deadline()};
+    if (boxed_ == 0) return {type, cold_ != 0, {tail() + key_size_, size_}, nullptr, deadline()};
     Box* box = nullptr;
     std::memcpy(static_cast<void*>(&box), tail() + key_size_, sizeof(void*));
-    return {type, {}, box, deadline()};
+    return {type, cold_ != 0, {}, box, deadline()};
+  }
+
+  // With its share of a table and a wheel, and without its Box's elements.
+  Usage usage() const {
+    constexpr size_t table_share = 20;
+    constexpr size_t wheel_share = 12;
+    constexpr size_t cold_box_size = 80;
+    const size_t bare = allocation(key_size_, boxed_ != 0 ? size_ : 0);
+    const size_t keys = bare + table_share + (deadline() != no_deadline ? wheel_share : 0) +
+                        (boxed_ != 0 ? cold_box_size : 0);
+    return {static_cast<int64_t>(keys), static_cast<int64_t>(allocation(key_size_, size_) - bare)};
+  }
+
+  void note_use() {
+    if (used_ == 0) used_ = 1;
+  }
+  // Returns whether it was used since the last call.
+  bool forget_use() {
+    if (used_ == 0) return false;
+    used_ = 0;
+    return true;
   }
 
   bool fits(const Value& value) const {
@@ -73,6 +103,7 @@ class Entry : public Timer {
     size_ = static_cast<uint16_t>(size);
     type_ = static_cast<uint16_t>(value.type);
     boxed_ = value.box != nullptr ? 1 : 0;
+    cold_ = value.cold ? 1 : 0;
     const void* source = boxed_ != 0 ? static_cast<const void*>(&value.box) : value.bytes.data();
     if (size > 0 && source != tail() + key_size_) std::memcpy(tail() + key_size_, source, size);
   }
@@ -93,7 +124,9 @@ class Entry : public Timer {
   uint16_t type_ : 3 = 0;
   uint16_t boxed_ : 1 = 0;
   uint32_t hash_ = 0;
-  uint32_t key_size_ = 0;
+  uint32_t key_size_ : 30 = 0;
+  uint32_t cold_ : 1 = 0;
+  uint32_t used_ : 1 = 1;
 };
 
 static_assert(sizeof(Entry) == 24, "the bit fields belong in Timer's padding");

@@ -7,16 +7,21 @@ namespace tenure::embedded {
 void Shard::put(const Name& key, Entry* stored, const Value& value, int64_t now) {
   if (value.type == Type::none) {
     if (stored == nullptr) return;
+    count(Usage{} - stored->usage());
     wheel.cancel(*stored);
     entries.erase(stored);
     Entry::destroy(stored);
     return;
   }
   Entry* entry = stored;
+  const bool fits = stored != nullptr && stored->fits(value);
+  const bool same_usage = fits && (value.box != nullptr) == (stored->value().box != nullptr) &&
+                          (value.deadline == no_deadline) == (stored->deadline() == no_deadline);
+  const Usage before = stored != nullptr && !same_usage ? stored->usage() : Usage{};
   if (stored == nullptr) {
     entry = Entry::make(key, value);
     entries.insert(entry);
-  } else if (stored->fits(value)) {
+  } else if (fits) {
     stored->assign(value);
   } else {
     entry = Entry::make(key, value);
@@ -25,10 +30,19 @@ void Shard::put(const Name& key, Entry* stored, const Value& value, int64_t now)
     Entry::destroy(stored);
   }
   if (value.deadline != entry->deadline()) wheel.schedule(*entry, value.deadline, now);
+  if (!same_usage) count(entry->usage() - before);
   if (value.type == Type::list && !waiters.empty()) {
     const auto [first, last] = waiters.equal_range(key.text);
     std::for_each(first, last, [](const auto& waiter) { waiter.second->notify_one(); });
   }
+}
+
+void Shard::count(Usage change) {
+  usage.keys += change.keys;
+  usage.values += change.values;
+  if (running_usage == nullptr) return;
+  if (change.keys != 0) running_usage->keys += change.keys;
+  if (change.values != 0) running_usage->values += change.values;
 }
 
 int64_t Shard::earliest_deadline() {
@@ -39,6 +53,7 @@ int64_t Shard::earliest_deadline() {
 void Garbage::add(std::unique_ptr<Box> box) {
   const std::lock_guard lock(mutex_);
   boxes_.push_back(std::move(box));
+  bytes_ += boxes_.back()->bytes;
   ++count_;
 }
 
@@ -52,7 +67,9 @@ void Garbage::free_some(size_t elements) {
     const size_t slice = std::min(elements, box->size());
     box->free_some(slice);
     elements -= slice;
+    const int64_t bytes = box->bytes;
     if (box->size() > 0) add(std::move(box));
+    bytes_ -= bytes;
     --count_;
   }
 }
@@ -64,6 +81,10 @@ Keyspace::~Keyspace() {
       Entry::destroy(entry);
     });
   }
+}
+
+void Keyspace::keep_running_usage() {
+  for (Shard& shard : shards_) shard.running_usage = &running_usage_;
 }
 
 int64_t Keyspace::now() const {
@@ -122,14 +143,17 @@ void Keyspace::wait_for_list(std::string_view key, Millis timeout, const std::st
 StoreStats Keyspace::stats() {
   StoreStats stats;
   uint64_t backlog = 0;
+  int64_t memory = garbage_.bytes();
   const int64_t time = now();
   for (Shard& shard : shards_) {
     const std::lock_guard lock(shard.mutex);
     stats.keys += shard.entries.size();
+    memory += shard.usage.keys + shard.usage.values;
     stats.expired += shard.expired;
     backlog += shard.wheel.count_due(time);
   }
   stats.backlog = backlog;
+  stats.memory = std::max<int64_t>(memory, 0);
   return stats;
 }
 

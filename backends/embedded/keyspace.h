@@ -7,6 +7,7 @@
 #include <condition_variable>
 #include <map>
 #include <mutex>
+#include <set>
 
 #include "embedded/box.h"
 
@@ -22,13 +23,25 @@ class KeyObserver {
   ~KeyObserver() = default;
 };
 
+class KeyspaceCopy;
+
+// The sum of the shards' Usage.
+struct alignas(64) RunningUsage {
+  std::atomic<int64_t> keys = 0;
+  std::atomic<int64_t> values = 0;
+};
+
 // A part of the keyspace. The mutex guards all of it, with its entries and their boxes.
 struct alignas(64) Shard {
+  using Pins = std::multiset<std::string_view>;
+
   // Makes the key hold `value`, or nothing if that has no type. `stored` is the key's entry, if it
   // has one, and `now` matters only if the deadline is new. Boxes are the caller's to free.
   void put(const Name& key, Entry* stored, const Value& value, int64_t now);
   // No key is due before this time. It takes the lock.
   int64_t earliest_deadline();
+  // put() counts entries, and the caller counts boxes, in any shard.
+  void count(Usage change);
 
   std::mutex mutex;
   NameTable<Entry> entries;
@@ -37,6 +50,10 @@ struct alignas(64) Shard {
   // Who waits for a list to appear at a key.
   std::multimap<std::string_view, std::condition_variable_any*> waiters;
   std::multimap<std::string_view, KeyObserver*> observers;
+  Usage usage;
+  RunningUsage* running_usage = nullptr;
+  Pins pins;           // Keys that must not go cold.
+  std::mutex loading;  // Held to read a value back, so that it is read once. Taken before `mutex`.
 };
 
 // Large values that no key holds any more, freed a slice at a time. Thread-safe.
@@ -44,6 +61,7 @@ class Garbage {
  public:
   void add(std::unique_ptr<Box> box);
   bool empty() const { return count_.load(std::memory_order_relaxed) == 0; }
+  int64_t bytes() const { return bytes_.load(std::memory_order_relaxed); }
   void free_some(size_t elements);
   bool is_locked() { return !std::unique_lock(mutex_, std::try_to_lock); }
 
@@ -51,6 +69,7 @@ class Garbage {
   std::mutex mutex_;
   std::vector<std::unique_ptr<Box>> boxes_;  // Guarded by mutex_.
   std::atomic<size_t> count_ = 0;            // With those that a thread is freeing.
+  std::atomic<int64_t> bytes_ = 0;           // A box counts whole until it is gone.
 };
 
 // All the keys in RAM. Its methods are thread-safe and take the locks that they need.
@@ -80,6 +99,18 @@ class Keyspace {
   void set_opening(uint64_t opening) { opening_ = opening; }
   BoxId new_box_id() { return {opening_, next_serial_++}; }
 
+  // Call it while the keyspace is empty. Without it writers share no counter.
+  void keep_running_usage();
+  // With the garbage.
+  Usage running_usage() const {
+    return {running_usage_.keys.load(std::memory_order_relaxed),
+            running_usage_.values.load(std::memory_order_relaxed) + garbage_.bytes()};
+  }
+
+  // The backup that is being taken, if any. Reading needs a shard's lock, and setting needs all.
+  KeyspaceCopy* copy() const { return copy_; }
+  void set_copy(KeyspaceCopy* copy) { copy_ = copy; }
+
   // Adds the live keys that match among about `count` more. Cursors start and end at 0, and one
   // from another process starts again.
   uint64_t scan(uint64_t cursor, std::string_view pattern, size_t count,
@@ -91,8 +122,10 @@ class Keyspace {
 
  private:
   std::array<Shard, shard_count> shards_;
+  RunningUsage running_usage_;
   std::shared_ptr<Clock> clock_;
   bool torn_ = false;
+  KeyspaceCopy* copy_ = nullptr;
   uint64_t opening_ = 0;
   Garbage garbage_;
   std::atomic<uint64_t> next_serial_ = 0;

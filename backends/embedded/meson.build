@@ -1,7 +1,9 @@
 embedded_part = static_library(
   'embedded',
   files(
+    'backup.cpp',
     'box.cpp',
+    'cold_values.cpp',
     'commands/bit_commands.cpp',
     'commands/call.cpp',
     'commands/floats.cpp',
@@ -21,6 +23,7 @@ embedded_part = static_library(
     'database.cpp',
     'glob.cpp',
     'keyspace.cpp',
+    'memory_limit.cpp',
     'name.cpp',
     'node_memory.cpp',
     'open.cpp',

@@ -100,7 +100,10 @@ Memory& memory() {
   return *all;
 }
 
+std::atomic<bool> one_heap = false;
+
 Heap& own_heap() {
+  if (one_heap.load(std::memory_order_relaxed)) return memory().heaps[0];
   static std::atomic<size_t> threads = 0;
   thread_local Heap* heap = nullptr;
   if (heap == nullptr) heap = &memory().heaps[threads++ % heap_count];
@@ -114,6 +117,8 @@ Slab& new_slab(Heap& heap) {
 }
 
 }  // namespace
+
+void share_one_heap() { one_heap = true; }
 
 size_t node_capacity(size_t bytes) { return bytes > largest_node ? bytes : class_of(bytes).bytes; }
 

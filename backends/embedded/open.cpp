@@ -58,7 +58,9 @@ class EmbeddedStore final : public Store, public Servable {
     return settings().read_only ? ExpiryStep{} : database_->expire_step(limit);
   }
 
-  StoreStats stats() override { return database_->keyspace().stats(); }
+  StoreStats stats() override { return database_->stats(); }
+
+  void backup(const std::string& directory) override { database_->backup(directory); }
 
   std::shared_ptr<Database> database() override { return database_; }
 
@@ -117,6 +119,9 @@ std::shared_ptr<Database> shared_database(const Options& options) {
   }
   if (!wanted.active_expiry && !wanted.read_only && database->settings().active_expiry) {
     throw InvalidArgument("memory:" + options.name + " is already open with active_expiry on");
+  }
+  if (options.max_memory != 0 && options.max_memory != database->max_memory()) {
+    throw InvalidArgument("memory:" + options.name + " is already open with another max_memory");
   }
   return database;
 }

@@ -1,5 +1,6 @@
 #include "embedded/rows.h"
 
+#include <absl/container/flat_hash_set.h>
 #include <absl/strings/escaping.h>
 
 #include <cmath>
@@ -14,6 +15,7 @@ constexpr std::string_view head_tag = "h";
 constexpr std::string_view element_tag = "l";
 constexpr unsigned timed_flag = 0x10;
 constexpr unsigned boxed_flag = 0x20;
+constexpr unsigned one_chunk_flag = 0x40;
 constexpr size_t id_size = 2 * Word::size;
 
 // Erasing a range is one change in the journal, but each range slows RocksDB until it is compacted.
@@ -36,19 +38,35 @@ class IdBytes {
   std::array<char, id_size> bytes_{};
 };
 
-void describe_head(const Slot& slot, Record& record) {
-  if (!slot.exists()) {
-    if (slot.stored != nullptr) record.erase({head_tag, slot.key.text});
-    return;
-  }
-  const Value& value = slot.value;
+std::string first_row_of(BoxId id) { return std::string(element_tag).append(IdBytes(id).text()); }
+std::string end_row_of(BoxId id) { return first_row_of({id.opening, id.serial + 1}); }
+
+std::string shown(std::string_view key) {
+  constexpr size_t longest_shown = 200;
+  return "'" + absl::CHexEscape(std::string(key.substr(0, longest_shown))) + "'";
+}
+
+void put_head(std::string_view key, const Value& value, Record& record) {
   const bool timed = value.deadline != no_deadline;
   const bool boxed = value.box != nullptr;
   const auto flags = static_cast<char>(static_cast<unsigned>(value.type) |
-                                       (timed ? timed_flag : 0) | (boxed ? boxed_flag : 0));
-  record.put({head_tag, slot.key.text}, {{&flags, 1},
-                                         timed ? Word(value.deadline).text() : std::string_view(),
-                                         boxed ? IdBytes(value.box->id).text() : value.bytes});
+                                       (timed ? timed_flag : 0) | (boxed ? boxed_flag : 0) |
+                                       (boxed && is_one_chunk(value) ? one_chunk_flag : 0));
+  record.put({head_tag, key}, {{&flags, 1},
+                               timed ? Word(value.deadline).text() : std::string_view(),
+                               boxed ? IdBytes(value.box->id).text() : value.bytes});
+}
+
+void describe_head(const Slot& slot, Record& record) {
+  if (slot.exists()) {
+    put_head(slot.key.text, slot.value, record);
+  } else if (slot.stored != nullptr) {
+    record.erase({head_tag, slot.key.text});
+  }
+}
+
+void put_element(const Box& box, const Element& element, Record& record) {
+  record.put({element_tag, IdBytes(box.id).text(), element.name()}, {element.value()});
 }
 
 void erase_element(const Box& box, const Element& element, Record& record) {
@@ -56,14 +74,13 @@ void erase_element(const Box& box, const Element& element, Record& record) {
 }
 
 void erase_elements(const Box& box, Record& record) {
-  if (box.size() + box.erasures <= most_erased_singly) {
+  if (box.cold && static_cast<const ColdBox&>(box).one_chunk) {
+    record.erase({element_tag, IdBytes(box.id).text(), Word(uint64_t{0}).text()});
+  } else if (!box.cold && box.size() + box.erasures <= most_erased_singly) {
     box.for_each([&](const Element& element) { erase_element(box, element, record); });
-    return;
+  } else {
+    record.erase_range(first_row_of(box.id), end_row_of(box.id));
   }
-  const auto start_of = [](BoxId id) {
-    return std::string(element_tag).append(IdBytes(id).text());
-  };
-  record.erase_range(start_of(box.id), start_of({box.id.opening, box.id.serial + 1}));
 }
 
 bool is_score(std::string_view bytes) {
@@ -82,88 +99,44 @@ bool is_small_value(Type type, std::string_view bytes) {
   return items > 0 && (type == Type::list || type == Type::set || items % 2 == 0);
 }
 
-class Loader {
- public:
-  explicit Loader(Keyspace& keyspace) : keyspace_(keyspace), now_(keyspace.now()) {}
-
-  // Rows come in order, so all heads are here before the first element.
-  void add(std::string_view key, std::string_view row) {
-    const bool valid = key.starts_with(head_tag)
-                           ? add_head(key.substr(1), row)
-                           : key.starts_with(element_tag) && add_element(key.substr(1), row);
-    if (!valid) fail("a malformed row", key);
-  }
-
-  void finish() const {
-    for (const auto& [id, owner] : owners_) {
-      if (owner->value().box->size() == 0) fail("no elements for the key", owner->name());
-    }
-  }
-
- private:
-  [[noreturn]] static void fail(const std::string& problem, std::string_view key) {
-    constexpr size_t longest_shown = 200;
-    throw Corruption("the store has " + problem + " '" +
-                     absl::CHexEscape(std::string(key.substr(0, longest_shown))) + "'");
-  }
-
-  bool add_head(std::string_view key, std::string_view row) {
-    if (row.empty()) return false;
-    const unsigned flags = static_cast<uint8_t>(row[0]);
-    row.remove_prefix(1);
-    Value value{.type = static_cast<Type>(flags & ~(timed_flag | boxed_flag))};
-    if (value.type < Type::string || value.type > Type::sorted_set) return false;
-    if ((flags & timed_flag) != 0) {
-      if (row.size() < Word::size) return false;
-      value.deadline = Word::read<int64_t>(row);
-      row.remove_prefix(Word::size);
-    }
-    const Name name(key);
-    Shard& shard = keyspace_.shard(Keyspace::shard_of(name));
-    if ((flags & boxed_flag) == 0) {
-      if (!is_small_value(value.type, row)) return false;
-      value.bytes = row;
-      shard.put(name, nullptr, value, now_);
-      return true;
-    }
-    if (row.size() != id_size) return false;
-    const BoxId id{Word::read<uint64_t>(row), Word::read<uint64_t>(row.substr(Word::size))};
-    value.box = Box::make(value.type, id).release();
-    shard.put(name, nullptr, value, now_);
-    return owners_.emplace(std::string(row), shard.entries.find(name)).second;
-  }
-
-  bool add_element(std::string_view key, std::string_view row) {
-    if (key.size() < id_size) return false;
-    if (key.substr(0, id_size) != current_id_) {
-      current_id_ = key.substr(0, id_size);
-      const auto owner = owners_.find(current_id_);
-      if (owner == owners_.end()) return false;
-      current_ = owner->second->value();
-    }
-    const std::string_view name = key.substr(id_size);
-    if (!is_element(name, row)) return false;
-    current_.box->exchange(nullptr, Element::make(Name(name), row).release(), current_.box->size());
-    return true;
-  }
-
-  bool is_element(std::string_view name, std::string_view row) {
-    if (current_.type == Type::sorted_set) return is_score(row);
-    if (current_.type == Type::list) return name.size() == Word::size;
-    if (current_.type != Type::string) return true;
-    const uint64_t offset = current_.box->size() == 0 ? 0 : string_end_;
-    string_end_ = offset + row.size();
-    return name == Word(offset).text();
-  }
-
-  Keyspace& keyspace_;
-  int64_t now_;
-  absl::flat_hash_map<std::string, const Entry*> owners_;  // By box id.
-  // The box whose elements are arriving.
-  std::string current_id_;
-  Value current_;
-  uint64_t string_end_ = 0;
+struct Head {
+  Value value;  // Without its box.
+  std::string_view box_id = {};
+  bool one_chunk = false;
 };
+
+std::optional<Head> parse_head(std::string_view row) {
+  if (row.empty()) return std::nullopt;
+  const unsigned flags = static_cast<uint8_t>(row[0]);
+  row.remove_prefix(1);
+  Value value{.type = static_cast<Type>(flags & ~(timed_flag | boxed_flag | one_chunk_flag))};
+  if (value.type < Type::string || value.type > Type::sorted_set) return std::nullopt;
+  if ((flags & timed_flag) != 0) {
+    if (row.size() < Word::size) return std::nullopt;
+    value.deadline = Word::read<int64_t>(row);
+    row.remove_prefix(Word::size);
+  }
+  if ((flags & boxed_flag) != 0) {
+    if (row.size() != id_size) return std::nullopt;
+    return Head{value, row, (flags & one_chunk_flag) != 0};
+  }
+  if (!is_small_value(value.type, row)) return std::nullopt;
+  value.bytes = row;
+  return Head{value};
+}
+
+Head head_of(std::string_view key, std::string_view row) {
+  const std::optional<Head> head = key.starts_with(head_tag) ? parse_head(row) : std::nullopt;
+  if (!head) fail_as_corrupt("a malformed row", key);
+  return *head;
+}
+
+// `offset` is the size of the values before it.
+bool is_element(Type type, std::string_view name, std::string_view row, uint64_t offset) {
+  if (type == Type::sorted_set) return is_score(row);
+  if (type == Type::list) return name.size() == Word::size;
+  return type != Type::string || name == Word(offset).text();
+}
 
 }  // namespace
 
@@ -171,8 +144,8 @@ void renew_worn_boxes(Transaction& transaction) {
   if (transaction.changes().empty()) return;
   for (Slot* slot : transaction.slots()) {
     const Box* box = slot->value.box;
-    if (box == nullptr || box->erasures < erasures_when_worn || box->size() > most_renewed)
-      continue;
+    if (box == nullptr || box->cold) continue;
+    if (box->erasures < erasures_when_worn || box->size() > most_renewed) continue;
     transaction.assign_box(*slot, slot->value.type);
     size_t index = 0;
     box->for_each([&](const Element& element) {
@@ -193,17 +166,88 @@ void describe_changes(const Transaction& transaction, Record& record) {
   }
   for (const auto& [box, out, in, index] : transaction.changes()) {
     if (in == nullptr || in->removed() || box->dropped) continue;
-    record.put({element_tag, IdBytes(box->id).text(), in->name()}, {in->value()});
+    put_element(*box, *in, record);
   }
   for (const Slot* slot : transaction.slots()) {
     if (slot->dirty) describe_head(*slot, record);
   }
 }
 
-void load_rows(const Disk& disk, Keyspace& keyspace) {
-  Loader loader(keyspace);
-  disk.scan({}, {}, [&](std::string_view key, std::string_view row) { loader.add(key, row); });
-  loader.finish();
+void describe_key(std::string_view key, const Value& value, Record& record) {
+  put_head(key, value, record);
+  if (value.box == nullptr) return;
+  value.box->for_each([&](const Element& element) { put_element(*value.box, element, record); });
+}
+
+void load_heads(const Disk& disk, Keyspace& keyspace, SmallValues small_values) {
+  const int64_t now = keyspace.now();
+  const auto add = [&](std::string_view key, std::string_view row) {
+    auto [value, box_id, one_chunk] = head_of(key, row);
+    value.cold = !box_id.empty() || small_values == SmallValues::cold;
+    if (value.cold) value.bytes = {};
+    if (!box_id.empty()) {
+      const BoxId id{Word::read<uint64_t>(box_id), Word::read<uint64_t>(box_id.substr(Word::size))};
+      value.box = std::make_unique<ColdBox>(id, one_chunk).release();
+    }
+    const Name name(key.substr(head_tag.size()));
+    keyspace.shard(Keyspace::shard_of(name)).put(name, nullptr, value, now);
+  };
+  // Every row on either side of the elements must be a head.
+  disk.scan({}, first_row_of({}), add);
+  disk.scan(std::string(1, static_cast<char>(element_tag[0] + 1)), {}, add);
+}
+
+std::optional<std::string> read_small_value(const Disk& disk, std::string_view key, Type type) {
+  const std::string row_key = std::string(head_tag).append(key);
+  std::optional<std::string> bytes;
+  disk.read(row_key, row_key + '\0', [&](std::string_view /*key*/, std::string_view row) {
+    const std::optional<Head> head = parse_head(row);
+    if (head && head->box_id.empty() && head->value.type == type) bytes = head->value.bytes;
+  });
+  return bytes;
+}
+
+std::unique_ptr<Box> read_box(const Disk& disk, std::string_view key, Type type, BoxId id,
+                              size_t largest) {
+  std::unique_ptr<Box> box = Box::make(type, id);
+  uint64_t offset = 0;
+  bool valid = true;
+  disk.read(first_row_of(id), end_row_of(id), [&](std::string_view name, std::string_view row) {
+    name.remove_prefix(element_tag.size() + id_size);
+    valid = valid && is_element(type, name, row, offset);
+    if (!valid) return;
+    if (static_cast<size_t>(box->bytes) + row.size() > largest) {
+      throw LimitExceeded("the value of " + shown(key) +
+                          " is too large to read under max_memory: raise the limit, or erase it");
+    }
+    offset += row.size();
+    Element::Owner element = Element::make(Name(name), row);
+    box->exchange(nullptr, element.get(), box->size());
+    box->bytes += box->bytes_of(element.release());
+  });
+  return valid && box->size() > 0 ? std::move(box) : nullptr;
+}
+
+void visit_live_rows(const Disk& disk, int64_t now, const Disk::RowVisitor& visit) {
+  absl::flat_hash_set<std::string> expired_boxes;
+  // All heads come before the first element.
+  disk.scan_instant([&](std::string_view key, std::string_view row) {
+    if (key.starts_with(element_tag)) {
+      const std::string_view id = key.substr(element_tag.size(), id_size);
+      if (expired_boxes.empty() || !expired_boxes.contains(std::string(id))) visit(key, row);
+      return;
+    }
+    const Head head = head_of(key, row);
+    if (head.value.deadline == no_deadline || head.value.deadline > now) {
+      visit(key, row);
+    } else if (!head.box_id.empty()) {
+      expired_boxes.emplace(head.box_id);
+    }
+  });
+}
+
+void fail_as_corrupt(const std::string& problem, std::string_view key) {
+  throw Corruption("the store has " + problem + " " + shown(key));
 }
 
 }  // namespace tenure::embedded

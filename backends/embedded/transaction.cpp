@@ -3,6 +3,8 @@
 #include <bit>
 #include <ranges>
 
+#include "embedded/backup.h"
+#include "embedded/cold_values.h"
 #include "embedded/packed.h"
 
 namespace tenure::embedded {
@@ -44,6 +46,7 @@ Slot& Transaction::add(std::string_view key) {
 }
 
 void Transaction::lock() {
+  if (shards_ == 0) return;
   for (uint64_t bits = shards_; bits != 0; bits &= bits - 1) {
     keyspace_.shard(std::countr_zero(bits)).mutex.lock();
   }
@@ -52,9 +55,21 @@ void Transaction::lock() {
     slot->stored = keyspace_.shard(Keyspace::shard_of(slot->key)).entries.find(slot->key);
   }
   // The clock is read after all the lookups, so that their cache misses overlap.
+  bool any_cold = false;
   for (Slot* slot : slots_) {
     if (slot->stored != nullptr) fill(*slot, slot->stored);
+    any_cold = any_cold || slot->value.cold;
   }
+  if (any_cold) require_values(batch_, slots_);
+  if (keyspace_.copy() != nullptr) save_for_backup();
+}
+
+void Transaction::save_for_backup() {
+  const auto reads = [](const Command& command) {
+    return info(command.op).effect == CommandInfo::Effect::reads;
+  };
+  if (batch_ != nullptr && std::ranges::all_of(batch_->commands, reads)) return;
+  for (const Slot* slot : slots_) keyspace_.copy()->save(slot->key, slot->stored);
 }
 
 void Transaction::unlock() noexcept {
@@ -66,6 +81,7 @@ void Transaction::unlock() noexcept {
 
 void Transaction::fill(Slot& slot, Entry* entry) {
   slot.stored = entry;
+  entry->note_use();
   slot.value = entry->value();
   slot.expired = entry->deadline() != no_deadline && entry->is_due(now());
   if (slot.expired) clear(slot);
@@ -99,6 +115,8 @@ int64_t Transaction::commit() noexcept {
     if (slot->expired) ++shard.expired;
   }
   for (Box* box : created_) box->created = false;
+  for (const Box* box : dropped_) box_growth_ -= box->bytes;
+  if (box_growth_ != 0) keyspace_.shard(std::countr_zero(shards_)).count({.values = box_growth_});
   unlock();
 
   for (const Change& change : changes_) Element::Deleter()(change.out);
@@ -119,6 +137,7 @@ void Transaction::tell_observers(const Slot& slot) noexcept {
 void Transaction::roll_back() noexcept {
   for (const Change& change : std::views::reverse(changes_)) {
     change.box->exchange(change.in, change.out, change.index);
+    change.box->bytes -= change.box->bytes_of(change.in) - change.box->bytes_of(change.out);
     if (change.out != nullptr) change.out->set_removed(false);
     Element::Deleter()(change.in);
   }
@@ -149,6 +168,7 @@ void Transaction::assign_box(Slot& slot, Type type) {
   std::unique_ptr<Box> box = Box::make(type, keyspace_.new_box_id());
   box->created = true;
   created_.push_back(box.get());
+  box_growth_ += box->bytes;
   slot.value.box = box.release();
 }
 
@@ -206,7 +226,11 @@ void Transaction::exchange(Slot& slot, Element* out, Element::Owner in, size_t i
     changes_.pop_back();
     throw;
   }
-  std::ignore = in.release();
+  const int64_t growth = box.bytes_of(in.release()) - box.bytes_of(out);
+  box.bytes += growth;
+  box_growth_ += growth;
+  // A string's head says whether it has one chunk.
+  if (slot.value.type == Type::string && box.size() <= 2) mark_dirty(slot);
   slot.box_changed = true;
   if (out != nullptr) out->set_removed(true);
   if (erases) ++box.erasures;

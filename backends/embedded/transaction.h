@@ -39,14 +39,17 @@ struct Change {
 // destructor does. That is what keeps a write that the journal refused from ever being seen.
 class Transaction {
  public:
-  explicit Transaction(Keyspace& keyspace) : keyspace_(keyspace) {}
+  // The batch that will run, if given, tells which cold values are needed.
+  explicit Transaction(Keyspace& keyspace, const BatchView* batch = nullptr)
+      : keyspace_(keyspace), batch_(batch) {}
   Transaction(const Transaction&) = delete;
   Transaction& operator=(const Transaction&) = delete;
   ~Transaction();
 
   // The same key gives the same slot. Its text must outlive the transaction.
   Slot& add(std::string_view key);
-  // Locks the keys' shards in order and fills the slots. An expired key is cleared.
+  // Locks the keys' shards in order and fills the slots. An expired key is cleared. Throws
+  // ColdKeys.
   void lock();
   // Instead of add() and lock(): locks one shard and clears up to `limit` keys that are due.
   // Returns whether there may be more. `budget` is that of TimerWheel::find_due.
@@ -89,11 +92,14 @@ class Transaction {
   void fill(Slot& slot, Entry* entry);
   void mark_dirty(Slot& slot) { slot.dirty = dirty_ = true; }
   void tell_observers(const Slot& slot) noexcept;
+  void save_for_backup();
   void roll_back() noexcept;
   void unlock() noexcept;
 
   Keyspace& keyspace_;
-  uint64_t shards_ = 0;  // A bit for each shard that has one of the keys.
+  const BatchView* batch_;
+  int64_t box_growth_ = 0;  // In bytes.
+  uint64_t shards_ = 0;     // A bit for each shard that has one of the keys.
   bool locked_ = false;
   bool dirty_ = false;
   std::optional<int64_t> now_;

@@ -21,3 +21,9 @@ kill_tests = executable(
   dependencies: test_support,
 )
 test('killed writer', kill_tests, depends: writer, timeout: 300)
+
+test(
+  'data larger than memory',
+  executable('resident_memory_test', 'resident_memory_test.cpp', dependencies: test_support),
+  timeout: 300,
+)

@@ -1,9 +1,11 @@
 embedded_tests = executable(
   'embedded_tests',
   files(
+    'backup_test.cpp',
     'expiry_test.cpp',
     'large_values_test.cpp',
     'long_runs_test.cpp',
+    'memory_limit_test.cpp',
     'opening_test.cpp',
     'reopening_test.cpp',
     'timer_wheel_test.cpp',

@@ -126,7 +126,14 @@ class RandomWrites {
 
 using Reopening = EmbeddedTest;
 
-TEST_F(Reopening, GivesBackWhatAStoreThatStayedOpenHolds) {
+// The parameter is max_memory.
+class ReopeningWithLimit : public EmbeddedTest, public ::testing::WithParamInterface<uint64_t> {};
+
+INSTANTIATE_TEST_SUITE_P(Limits, ReopeningWithLimit, ::testing::Values(0, 4096));
+
+TEST_P(ReopeningWithLimit, GivesBackWhatAStoreThatStayedOpenHolds) {
+  options.max_memory = GetParam();
+  reopen();
   embedded::Options in_memory;
   in_memory.settings.clock = clock;
   const auto witness = embedded::open(in_memory);
@@ -180,7 +187,6 @@ TEST_F(Reopening, RefusesRowsThatItDidNotWrite) {
       {"hk", "\x01" + std::string(5000, '.')},
       {"hk", "\x23..."},
       {"hk", "\x23" + id},
-      {"l" + id, "orphan"},
       {"l", ""},
       {"x", ""}};
   store.reset();
@@ -193,7 +199,7 @@ TEST_F(Reopening, RefusesRowsThatItDidNotWrite) {
       disk.reserve(record.bytes().size());
       disk.confirm(disk.append(record));
     }
-    EXPECT_THROW(reopen(), Corruption) << key << ::testing::PrintToString(row);
+    EXPECT_THROW((reopen(), contents(*store)), Corruption) << key << ::testing::PrintToString(row);
     store.reset();
   }
 }

@@ -61,7 +61,7 @@ struct ProgramFailed : std::exception {
 std::vector<Command> value_commands();
 // ttl, expire and persist.
 std::vector<Command> lifetime_commands();
-// gc and check.
+// gc, check and backup.
 std::vector<Command> upkeep_commands();
 Command lock_command();
 Command serve_command();

@@ -57,6 +57,8 @@ Session::Session(const Arguments& arguments) : url_(store_url(arguments)) {
 
 std::shared_ptr<Store> Session::open_whole_store() const { return open_store(url_); }
 
+std::shared_ptr<Store> Session::open_store_to_read() const { return open_store(read_only(url_)); }
+
 Domain Session::open_domain(Access access) const {
   // A read-only open throws NotFound where a writable one would make the directory.
   if (access == Access::change && may_create_directory(url_)) open_store(read_only(url_));

@@ -25,6 +25,7 @@ class Session {
 
   // With no domain in it.
   std::shared_ptr<Store> open_whole_store() const;
+  std::shared_ptr<Store> open_store_to_read() const;
 
   Domain open_domain(Access access) const;
 

@@ -1,4 +1,4 @@
-// The commands that tidy and verify a whole domain.
+// The commands that tidy, verify and copy a whole domain or store.
 
 #include "command.h"
 #include "output.h"
@@ -19,6 +19,10 @@ void check(const Arguments& /*arguments*/, const Session& session) {
               (problems.size() == 1 ? " problem" : " problems"));
 }
 
+void backup(const Arguments& arguments, const Session& session) {
+  session.open_store_to_read()->backup(arguments["DIR"]);
+}
+
 }  // namespace
 
 std::vector<Command> upkeep_commands() {
@@ -33,6 +37,11 @@ std::vector<Command> upkeep_commands() {
        "tenure check --domain shop",
        {},
        check},
+      {"backup",
+       "Copy the whole store, as it is at one instant, to a directory that opens as rocksdb:DIR",
+       "tenure backup ./monday",
+       {{Parameter::Kind::required, "DIR", "A new or empty directory"}},
+       backup},
   };
 }
 

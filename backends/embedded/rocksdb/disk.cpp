@@ -64,6 +64,15 @@ struct Disk::State {
     return is_inherited() ? nullptr : journal.load(std::memory_order_acquire);
   }
 
+  // Null if this process has only a snapshot.
+  Fold* readable_fold() {
+    if (is_inherited()) {
+      throw Unavailable("the store in " + directory.path().string() +
+                        " was opened before a fork, and only the parent can read its files");
+    }
+    return ready_journal() != nullptr ? &*fold : nullptr;
+  }
+
   Journal& writable_journal() {
     Journal* ready = ready_journal();
     return ready != nullptr ? *ready : obtain_journal();
@@ -111,6 +120,34 @@ void Disk::scan(std::string_view begin, std::string_view end, const RowVisitor& 
   } else {
     state_->fold->table().scan(begin, end, {}, visit);
   }
+}
+
+void Disk::read(std::string_view begin, std::string_view end, const RowVisitor& visit) const {
+  Fold* fold = state_->readable_fold();
+  if (fold != nullptr && state_->options.max_memory != 0) return fold->read(begin, end, visit);
+  scan(begin, end, visit);
+}
+
+bool Disk::can_read_back() const {
+  Journal* journal = state_->ready_journal();
+  return journal != nullptr ? !journal->holds_records() : !state_->is_inherited();
+}
+
+void Disk::scan_instant(const RowVisitor& visit) const {
+  if (Fold* fold = state_->readable_fold()) return fold->scan_instant(visit);
+  scan({}, {}, visit);
+}
+
+uint64_t Disk::size() const {
+  uint64_t total = 0;
+  std::error_code error;
+  for (std::filesystem::recursive_directory_iterator file(state_->directory.path(), error);
+       !error && file != std::filesystem::recursive_directory_iterator(); file.increment(error)) {
+    std::error_code gone;
+    const uint64_t size = file->file_size(gone);
+    if (!gone) total += size;
+  }
+  return total;
 }
 
 void Disk::reserve(size_t estimate) { state_->writable_journal().reserve(estimate); }

@@ -24,7 +24,7 @@ class Files;
 //
 // If a record outgrows its estimate just as the disk fills up, it is held in memory, in order, and
 // written when space returns. Its confirm() throws OutcomeUnknown, and until then reserve() refuses
-// other writes. So RAM and disk never disagree for good, and reads need nothing from this class.
+// other writes. So RAM and disk never disagree for good.
 class Disk {
  public:
   // A place in the order of appended records. Zero stands for no record, and is always confirmed.
@@ -47,6 +47,17 @@ class Disk {
   // It is for loading: records appended since the open may be missed. The visitor may throw, and
   // may itself scan. Throws StorageError or Corruption.
   void scan(std::string_view begin, std::string_view end, const RowVisitor& visit) const;
+
+  // As scan(), for the rows of one value, which must not change meanwhile. Under max_memory it sees
+  // the journal's puts and erasures too; otherwise only what was never loaded is read. Also throws
+  // Unavailable in a forked child.
+  void read(std::string_view begin, std::string_view end, const RowVisitor& visit) const;
+  // Whether read() would find all that has been appended so far.
+  bool can_read_back() const;
+  // Visits every row in order, as they all were at one instant during the call. Throws as read().
+  void scan_instant(const RowVisitor& visit) const;
+  // The bytes in the directory's files.
+  uint64_t size() const;
 
   // Makes room for a record of about `estimate` bytes (the size of the batch's arguments will do),
   // with slack to spare, waiting while the fold is behind. There is nothing to release. Usually it

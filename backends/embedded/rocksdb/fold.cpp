@@ -72,6 +72,26 @@ Fold::~Fold() {
   }
 }
 
+// A segment that is folded meanwhile is applied twice, in order, which changes nothing.
+void Fold::read(std::string_view begin, std::string_view end, const Disk::RowVisitor& visit) {
+  const Journal::Extents unfolded = journal_.unfolded();
+  NetChanges changes;
+  index_.find(unfolded, begin, end, changes);
+  changes.finish();
+  table_.scan(begin, end, changes, visit);
+}
+
+void Fold::scan_instant(const Disk::RowVisitor& visit) {
+  Table::Instant instant;
+  const Journal::Extents unfolded = journal_.unfolded([&] { instant = table_.instant(); });
+  NetChanges changes;
+  for (const auto& [segment, size] : unfolded) {
+    segment->visit_records(0, size, [&](std::string_view record) { changes.add(record); });
+  }
+  changes.finish();
+  table_.scan({}, {}, changes, visit, instant);
+}
+
 uint64_t Fold::recover() {
   if (!directory_.is_formatted()) directory_.mark_formatted();
   fold_remains(open_segments(directory_));

@@ -6,6 +6,7 @@
 
 #include "embedded/rocksdb/directory.h"
 #include "embedded/rocksdb/journal.h"
+#include "embedded/rocksdb/journal_index.h"
 #include "embedded/rocksdb/net_changes.h"
 #include "embedded/rocksdb/table.h"
 
@@ -40,6 +41,10 @@ class Fold {
   Journal& journal() { return journal_; }
   const Table& table() const { return table_; }
 
+  // As Disk's methods of these names.
+  void read(std::string_view begin, std::string_view end, const Disk::RowVisitor& visit);
+  void scan_instant(const Disk::RowVisitor& visit);
+
  private:
   // Returns the number for the next segment.
   uint64_t recover();
@@ -52,6 +57,7 @@ class Fold {
   Table table_;
   uint64_t folded_;  // The last segment in the table. It is the thread's while that runs.
   Journal journal_;
+  JournalIndex index_;
   std::jthread thread_;
 };
 

@@ -12,6 +12,7 @@ using namespace std::chrono_literals;
 // fold skip more overwritten rows, and takes longer to recover.
 constexpr size_t smallest_segment = 256 << 10;
 constexpr size_t largest_segment = 64 << 20;
+constexpr size_t largest_segment_under_a_limit = 8 << 20;
 constexpr size_t segment_growth = 4;
 
 // With the active one. Beyond this, writers wait for the fold.
@@ -26,6 +27,7 @@ constexpr auto fold_retry_delay = 250ms;
 Journal::Journal(const Directory& directory, uint64_t first_number, const Options& options)
     : directory_(directory),
       sync_(options.sync),
+      largest_size_(options.max_memory != 0 ? largest_segment_under_a_limit : largest_segment),
       on_error_(options.settings.on_background_error),
       next_number_(first_number),
       next_size_(smallest_segment),
@@ -73,7 +75,7 @@ void Journal::start_segment(size_t record_size) {
   segments_.push_back({segment});
   active_ = segment.get();
   ++next_number_;
-  next_size_ = std::min(segment_growth * next_size_, largest_segment);
+  next_size_ = std::min(segment_growth * next_size_, largest_size_);
 }
 
 void Journal::seal_active() {
@@ -198,6 +200,19 @@ void Journal::sync_periodically(const std::stop_token& stop) {
       lock.lock();
     }
   }
+}
+
+Journal::Extents Journal::unfolded(const std::function<void()>& meanwhile) {
+  const std::lock_guard lock(mutex_);
+  Extents extents;
+  for (const Unfolded& one : segments_) extents.push_back({one.segment, one.segment->used()});
+  if (meanwhile) meanwhile();
+  return extents;
+}
+
+bool Journal::holds_records() {
+  const std::lock_guard lock(mutex_);
+  return !held_.empty();
 }
 
 std::shared_ptr<Segment> Journal::next_to_fold(const std::stop_token& stop) {

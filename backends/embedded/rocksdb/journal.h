@@ -27,6 +27,11 @@ class Journal {
  public:
   using Ticket = Disk::Ticket;
   using Segments = std::vector<std::shared_ptr<Segment>>;
+  struct Extent {
+    std::shared_ptr<const Segment> segment;
+    size_t size;
+  };
+  using Extents = std::vector<Extent>;
 
   Journal(const Directory& directory, uint64_t first_number, const Options& options);
 
@@ -37,6 +42,12 @@ class Journal {
   Ticket append(std::string_view record);
   void confirm(Ticket ticket);
   void confirm_all();
+
+  // What is written and not yet folded, oldest first. No segment starts or goes while `meanwhile`
+  // runs, so the table then holds all that is older, and nothing newer.
+  Extents unfolded(const std::function<void()>& meanwhile = nullptr);
+  // Whether some record is only in memory.
+  bool holds_records();
 
   // Waits for the oldest sealed segment. Returns null once a stop is requested.
   std::shared_ptr<Segment> next_to_fold(const std::stop_token& stop);
@@ -79,6 +90,7 @@ class Journal {
 
   const Directory& directory_;
   const Sync sync_;
+  const size_t largest_size_;
   const ErrorCallback on_error_;
 
   // The largest record that a writer may count on adding. Stored under mutex_.

@@ -142,10 +142,23 @@ void Segment::remove() {
   removed_ = true;
 }
 
+Corruption Segment::damaged(size_t offset) const {
+  return Corruption(path().string() + " is damaged at byte " + std::to_string(offset));
+}
+
+size_t Segment::visit_records(size_t from, size_t to,
+                              absl::FunctionRef<void(std::string_view)> visit) const {
+  size_t offset = std::max(from, header_size);
+  while (offset < to) {
+    const auto record = first_record({&bytes_[offset], to - offset});
+    if (!record) throw damaged(offset);
+    visit(*record);
+    offset += frame_overhead + record->size();
+  }
+  return offset;
+}
+
 bool Segment::read_into(NetChanges& changes) const {
-  const auto damaged = [this](size_t offset) {
-    return Corruption(path().string() + " is damaged at byte " + std::to_string(offset));
-  };
   const std::string_view bytes(bytes_.data(), bytes_.size());
   // A segment that this process wrote is known to be whole, and sync() may be storing its mark.
   const std::optional<size_t> intact_to = used_ > 0 ? used_ : synced_offset(bytes, number_);

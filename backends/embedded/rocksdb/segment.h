@@ -1,5 +1,7 @@
 #pragma once
 
+#include <absl/functional/function_ref.h>
+
 #include <cstdint>
 #include <filesystem>
 #include <memory>
@@ -51,8 +53,14 @@ class Segment {
   // Adds each intact record to `changes`, up to the first that is not. Returns whether it reached
   // the seal. Throws Corruption if it stopped within data that was synced.
   bool read_into(NetChanges& changes) const;
+  // Visits the records between two values that used() has had, or from the first if `from` is zero.
+  // Returns where to go on. It may run beside append(). Throws Corruption.
+  size_t visit_records(size_t from, size_t to,
+                       absl::FunctionRef<void(std::string_view)> visit) const;
 
  private:
+  Corruption damaged(size_t offset) const;
+
   const Directory& directory_;
   const uint64_t number_;
   const std::unique_ptr<Mapping> file_;

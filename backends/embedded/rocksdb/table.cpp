@@ -1,6 +1,7 @@
 #include "embedded/rocksdb/table.h"
 
 #include <absl/strings/numbers.h>
+#include <rocksdb/cache.h>
 #include <rocksdb/db.h>
 #include <rocksdb/env.h>
 #include <rocksdb/sst_file_writer.h>
@@ -19,6 +20,8 @@ constexpr std::string_view last_segment_key = "";
 // Each fold adds a sorted run. Allowing more of them means less rewriting, but more disk.
 constexpr int runs_to_compact_at = 4;
 constexpr int runs_to_wait_at = 8;
+
+constexpr size_t cache_size = 8 << 20;
 
 void check(const rocksdb::Status& status, const Directory& directory) {
   if (status.ok()) return;
@@ -52,6 +55,9 @@ rocksdb::Options options_for(const Directory& directory) {
   rocksdb::BlockBasedTableOptions blocks;
   blocks.block_size = 16 << 10;
   blocks.checksum = rocksdb::kXXH3;
+  // A whole index grows with the data. In partitions, all but its top lives in the cache.
+  blocks.index_type = rocksdb::BlockBasedTableOptions::kTwoLevelIndexSearch;
+  blocks.block_cache = rocksdb::NewLRUCache(cache_size, /*num_shard_bits=*/2);
   options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(blocks));
   return options;
 }
@@ -127,7 +133,9 @@ void Table::ingest(const NetChanges& changes, uint64_t last_segment) {
   try {
     rocksdb::SstFileWriter file({}, db_->GetOptions(), nullptr, /*invalidate_page_cache=*/false);
     check(file.Open(path), directory_);
-    check(file.Put(last_segment_key, std::to_string(last_segment)), directory_);
+    if (last_segment != 0) {
+      check(file.Put(last_segment_key, std::to_string(last_segment)), directory_);
+    }
     const std::span<const NetChanges::Row> rows = changes.rows();
     for (size_t i = 0; i < rows.size(); ++i) {
       const char* upcoming = rows[std::min(i + 8, rows.size() - 1)].start;
@@ -152,8 +160,12 @@ void Table::ingest(const NetChanges& changes, uint64_t last_segment) {
   }
 }
 
+Table::Instant Table::instant() const {
+  return {db_->GetSnapshot(), [this](const rocksdb::Snapshot* old) { db_->ReleaseSnapshot(old); }};
+}
+
 void Table::scan(std::string_view begin, std::string_view end, const NetChanges& changes,
-                 const Disk::RowVisitor& visit) const {
+                 const Disk::RowVisitor& visit, const Instant& instant) const {
   auto changed = std::ranges::lower_bound(changes.rows(), begin, {}, &NetChanges::Row::key);
   // Visits the changed rows before `limit`, if that is not empty, and says if `limit` is one.
   const auto visit_changes_before = [&](std::string_view limit) {
@@ -166,7 +178,8 @@ void Table::scan(std::string_view begin, std::string_view end, const NetChanges&
 
   const rocksdb::Slice upper_bound(end);
   rocksdb::ReadOptions options;
-  options.fill_cache = false;
+  options.snapshot = instant.get();
+  options.fill_cache = !begin.empty() && !end.empty();
   if (!end.empty()) options.iterate_upper_bound = &upper_bound;
   const std::unique_ptr<rocksdb::Iterator> row(db_->NewIterator(options));
   for (row->Seek(begin); row->Valid(); row->Next()) {

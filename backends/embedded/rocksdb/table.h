@@ -10,7 +10,8 @@
 
 namespace rocksdb {
 class DB;
-}
+class Snapshot;
+}  // namespace rocksdb
 
 namespace tenure::embedded {
 
@@ -19,6 +20,7 @@ namespace tenure::embedded {
 class Table {
  public:
   enum class Access : uint8_t { read, write };
+  using Instant = std::shared_ptr<const rocksdb::Snapshot>;
 
   // Creates the database if the directory is not yet formatted.
   Table(const Directory& directory, Access access);
@@ -29,13 +31,16 @@ class Table {
   // The number of the last segment that was folded in, or zero.
   uint64_t last_segment() const;
 
-  // Applies finished `changes` and records `last_segment`, atomically and durably. Waits while
-  // compaction is behind. One call at a time.
+  // Applies finished `changes` and records `last_segment` unless it is zero, atomically and
+  // durably. Waits while compaction is behind. One call at a time.
   void ingest(const NetChanges& changes, uint64_t last_segment);
+
+  // Keeps the rows as they are now, for a scan.
+  Instant instant() const;
 
   // As Disk::scan, showing the rows as they would be after finished `changes`.
   void scan(std::string_view begin, std::string_view end, const NetChanges& changes,
-            const Disk::RowVisitor& visit) const;
+            const Disk::RowVisitor& visit, const Instant& instant = nullptr) const;
 
  private:
   void wait_for_compaction();

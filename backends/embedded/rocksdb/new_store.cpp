@@ -1,0 +1,83 @@
+#include "embedded/rocksdb/new_store.h"
+
+namespace tenure::embedded {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* marker_name = "backup.incomplete";
+constexpr size_t bytes_in_a_file = 8 << 20;
+
+[[noreturn]] void refuse(const fs::path& path) {
+  throw InvalidArgument("a backup needs a new or empty directory, and '" + path.string() +
+                        "' is neither");
+}
+
+Options options_for(const fs::path& path) {
+  if (path.empty() || path.native().find('\0') != std::string::npos) refuse(path);
+  std::error_code error;
+  if (fs::exists(path, error) && !fs::is_directory(path, error)) refuse(path);
+  for (const fs::directory_entry& file : fs::directory_iterator(path, error)) {
+    if (file.path().filename() != "lost+found") refuse(path);
+  }
+  Options options;
+  options.directory = path;
+  return options;
+}
+
+}  // namespace
+
+NewStore::NewStore(const fs::path& path, Files& files)
+    : options_(options_for(path)), directory_(options_, files) {
+  if (directory_.is_formatted()) refuse(path);
+  try {
+    files.create(directory_.path() / marker_name, 1)->sync();
+    files.sync_directory(directory_.path());
+    table_.emplace(directory_, Table::Access::write);
+  } catch (...) {
+    discard();
+    throw;
+  }
+}
+
+NewStore::~NewStore() {
+  if (!finished_) discard();
+}
+
+// The marker goes last, and only if the rows are gone.
+void NewStore::discard() noexcept {
+  table_.reset();
+  std::error_code error;
+  if (directory_.is_formatted()) return;
+  for (fs::directory_iterator file(directory_.path(), error);
+       !error && file != fs::directory_iterator(); file.increment(error)) {
+    if (file->path().filename().native().starts_with("tenure.")) fs::remove(*file, error);
+    if (error) return;
+  }
+  if (!error) fs::remove_all(directory_.table_path(), error);
+  if (!error) fs::remove(directory_.path() / marker_name, error);
+}
+
+void NewStore::add(std::string_view key, std::string_view value) {
+  if (rows_.bytes().size() + key.size() + value.size() > bytes_in_a_file) flush();
+  rows_.put(key, value);
+}
+
+void NewStore::flush() {
+  if (rows_.empty() || !table_) return;
+  NetChanges changes;
+  changes.add(rows_.bytes());
+  changes.finish();
+  table_->ingest(changes, 0);
+  rows_.clear();
+}
+
+void NewStore::finish() {
+  flush();
+  table_.reset();
+  directory_.mark_formatted();
+  finished_ = true;
+  directory_.files().remove(directory_.path() / marker_name);
+}
+
+}  // namespace tenure::embedded

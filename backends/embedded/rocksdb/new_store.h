@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+
+#include "embedded/rocksdb/table.h"
+
+namespace tenure::embedded {
+
+// Fills a directory with given rows. Until finish() has made them durable the directory holds a
+// marker file and no format, so a process that dies leaves nothing that opens.
+class NewStore {
+ public:
+  // Throws InvalidArgument unless the path is absent or an empty directory, or StorageError.
+  NewStore(const std::filesystem::path& path, Files& files);
+  NewStore(const NewStore&) = delete;
+  NewStore& operator=(const NewStore&) = delete;
+  // Empties the directory again if it is not finished.
+  ~NewStore();
+
+  // Each key comes once. Sorted rows are written fastest.
+  void add(std::string_view key, std::string_view value);
+  void finish();
+
+ private:
+  void flush();
+  void discard() noexcept;
+
+  Options options_;
+  Directory directory_;
+  std::optional<Table> table_;
+  Record rows_;
+  bool finished_ = false;
+};
+
+}  // namespace tenure::embedded
