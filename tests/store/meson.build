@@ -10,7 +10,7 @@ store_contract = executable(
   ),
   dependencies: test_support,
 )
-foreach backend : test_backends
+foreach backend : test_backends + ['cold']
   test('store on ' + backend, store_contract, args: '--gtest_filter=*/' + backend, timeout: 300)
 endforeach
 

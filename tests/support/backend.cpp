@@ -4,6 +4,7 @@
 #include <set>
 
 #include "support/redis_server.h"
+#include "support/store_wrapper.h"
 #include "support/temp_dir.h"
 
 namespace tenure::test {
@@ -15,6 +16,9 @@ class Backend {
   virtual std::string url() const = 0;
   virtual std::shared_ptr<ManualClock> clock() const { return nullptr; }
   virtual void advance(Millis step) = 0;
+  virtual std::shared_ptr<Store> open(const std::string& url, const StoreOptions& options) const {
+    return Store::open(url, options);
+  }
   // Whether the data is still there after the last Store on it is closed.
   virtual bool outlives_its_stores() const { return true; }
 };
@@ -40,12 +44,29 @@ class Memory final : public Embedded {
   int number_ = ++made_;
 };
 
-class RocksDb final : public Embedded {
+class RocksDb : public Embedded {
  public:
   std::string url() const override { return "rocksdb:" + (directory_ / "data").string(); }
 
  private:
   TempDir directory_;
+};
+
+// A directory whose values go cold at once. Its keys alone pass the limit, so every batch is marked
+// as one that may.
+class Cold final : public RocksDb {
+ public:
+  std::shared_ptr<Store> open(const std::string& url, const StoreOptions& options) const override {
+    return std::make_shared<NeverRefused>(Store::open(url + "&max_memory=1", options));
+  }
+
+ private:
+  struct NeverRefused final : StoreWrapper {
+    using StoreWrapper::StoreWrapper;
+    void execute(const BatchView& batch, Replies& replies) override {
+      StoreWrapper::execute({batch.guards, batch.commands, true}, replies);
+    }
+  };
 };
 
 class Redis final : public Backend {
@@ -69,6 +90,7 @@ std::unique_ptr<Backend> make() {
 constexpr auto kinds = std::to_array<Kind>({
     {"memory", false, make<Memory>},
     {"rocksdb", false, make<RocksDb>},
+    {"cold", false, make<Cold>},
     {"redis", true, make<Redis>},
 });
 
@@ -110,7 +132,7 @@ void BackendTest::advance(Millis step) { backend_->advance(step); }
 
 std::shared_ptr<Store> BackendTest::reopen(std::string_view options) {
   if (backend_->outlives_its_stores()) store.reset();
-  store = Store::open(url(options), store_options());
+  store = backend_->open(url(options), store_options());
   return store;
 }
 

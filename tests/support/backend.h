@@ -14,7 +14,7 @@
 
 namespace tenure::test {
 
-// The same names as `test_backends` in meson.build.
+// The names in `test_backends` in meson.build, and "cold", a directory under a tiny max_memory.
 std::vector<std::string> backend_names();
 
 // Where one test's data lives. Each kind of backend has one.
