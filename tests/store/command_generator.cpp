@@ -117,12 +117,24 @@ RandomCommand CommandGenerator::next() {
     for (size_t i = below(scale_); i <= scale_; ++i) expand(rule.args[1], command.args);
     return command;
   }
-  RandomCommand command{command_table[below(command_table.size())].op, {}};
-  for (const std::string_view term : split(grammar().at(command.op), ' ')) {
-    expand(term, command.args);
+  const Op op = command_table[below(command_table.size())].op;
+  return {op, arguments(grammar().at(op))};
+}
+
+std::vector<std::string> CommandGenerator::request(std::string_view rule) {
+  const std::string_view name = rule.substr(0, rule.find(' '));
+  std::vector<std::string> words = arguments(rule.substr(name.size()));
+  words.emplace(words.begin(), name);
+  return words;
+}
+
+std::vector<std::string> CommandGenerator::arguments(std::string_view rule) {
+  std::vector<std::string> args;
+  for (const std::string_view term : split(rule, ' ')) {
+    if (!term.empty()) expand(term, args);
   }
-  if (below(16) == 0) damage(command.args);
-  return command;
+  if (below(16) == 0 && !args.empty()) damage(args);
+  return args;
 }
 
 void CommandGenerator::expand(std::string_view term, std::vector<std::string>& args) {

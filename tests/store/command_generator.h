@@ -26,10 +26,13 @@ class CommandGenerator {
       : random_(seed), scale_(scale), start_(start) {}
 
   RandomCommand next();
+  // A command's name and arguments, from its name and a rule as in the generator's own grammar.
+  std::vector<std::string> request(std::string_view rule);
   std::string any_key();
   size_t below(size_t bound) { return random_() % bound; }
 
  private:
+  std::vector<std::string> arguments(std::string_view rule);
   void expand(std::string_view term, std::vector<std::string>& args);
   void damage(std::vector<std::string>& args);
   std::string fill(char placeholder);

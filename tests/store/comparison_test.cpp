@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "store/command_generator.h"
+#include "store/reply_latitude.h"
 #include "support/backend.h"
 #include "support/redis_server.h"
 #include "support/reply_text.h"
@@ -16,24 +16,10 @@ namespace {
 
 using namespace std::chrono_literals;
 
-bool is_one_of(Op op, std::initializer_list<Op> ops) { return std::ranges::count(ops, op) != 0; }
-bool picks_at_random(Op op) {
-  return is_one_of(op, {Op::spop, Op::srandmember, Op::hrandfield, Op::zrandmember});
-}
-bool tells_time(Op op) {
-  return is_one_of(op, {Op::ttl, Op::pttl, Op::expiretime, Op::pexpiretime});
-}
-
 std::string show_sorted(const Reply& array, size_t group) {
-  std::vector<std::string> groups;
-  for (size_t i = 0; i < array.items().size(); ++i) {
-    if (i % group == 0) groups.emplace_back();
-    groups.back() += show(array.items()[i]) + " ";
-  }
-  std::ranges::sort(groups);
-  std::string all = "unordered ";
-  for (const std::string& text : groups) all += text;
-  return all;
+  std::vector<std::string> items;
+  for (const Reply& item : array.items()) items.push_back(show(item));
+  return join_sorted(items, group);
 }
 
 std::span<const Reply> members_of(const Reply& reply) {
@@ -100,7 +86,7 @@ class Comparison {
       const RandomCommand command = generator_.next();
       if (picks_at_random(command.op)) continue;
       if (info(command.op).effect == CommandInfo::Effect::reads && !tells_time(command.op) &&
-          !is_one_of(command.op, {Op::hscan, Op::sscan, Op::zscan}) && generator_.below(2) == 0) {
+          !scans(command.op) && generator_.below(2) == 0) {
         constexpr std::array operands{"0", "1", "3", "e", "e1", "", "list", "none"};
         const auto test = static_cast<Expectation::Test>(generator_.below(6));
         batch.guard({test, operands.at(generator_.below(operands.size()))}, command.op,
@@ -142,26 +128,17 @@ class Comparison {
     if (picks_at_random(op)) {
       return reply.kind() == Reply::Kind::text ? "a member" : std::to_string(reply.items().size());
     }
-    if (tells_time(op) && reply.integer() >= 0) {
-      Millis time(reply.integer() * (is_one_of(op, {Op::ttl, Op::expiretime}) ? 1000 : 1));
-      if (is_one_of(op, {Op::expiretime, Op::pexpiretime})) time -= start_.time_since_epoch();
-      constexpr Millis spacing = CommandGenerator::deadline_spacing;
-      return "deadline " + std::to_string((time + spacing / 2) / spacing);
-    }
-    if (is_one_of(op, {Op::hscan, Op::sscan, Op::zscan})) {
-      return show(reply.items()[0]) + show_sorted(reply.items()[1], op == Op::sscan ? 1 : 2);
-    }
-    if (is_one_of(op, {Op::sort, Op::sort_ro}) && reply.kind() == Reply::Kind::array) {
-      // Redis collates C strings, so it leaves open the order of those that start with a zero.
+    if (tells_time(op) && reply.integer() >= 0)
+      return nearest_deadline(op, reply.integer(), start_);
+    if (scans(op))
+      return show(reply.items()[0]) + show_sorted(reply.items()[1], unordered_group(op));
+    if (collates(op) && reply.kind() == Reply::Kind::array) {
       std::string all;
       for (const Reply& item : reply.items())
         all += item.text().starts_with('\0') ? "'' " : show(item) + " ";
       return all;
     }
-    if (op == Op::hgetall) return show_sorted(reply, 2);
-    if (is_one_of(op, {Op::hkeys, Op::hvals, Op::smembers, Op::sunion, Op::sinter, Op::sdiff})) {
-      return show_sorted(reply, 1);
-    }
+    if (unordered_group(op) != 0) return show_sorted(reply, unordered_group(op));
     return show(reply);
   }
 

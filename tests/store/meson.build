@@ -18,7 +18,12 @@ test(
   'embedded store agrees with Redis',
   executable(
     'comparison_test',
-    files('command_generator.cpp', 'comparison_test.cpp'),
+    files(
+      'command_generator.cpp',
+      'comparison_test.cpp',
+      'wire_comparison_test.cpp',
+      'wire_peer.cpp',
+    ),
     dependencies: test_support,
   ),
   timeout: 300,
