@@ -94,9 +94,13 @@ std::string upper_case(std::string_view text) {
   return absl::AsciiStrToUpper({text.data(), text.size()});
 }
 
-void fail_subcommand(std::string_view command, std::string_view subcommand) {
-  fail("ERR unknown subcommand or wrong number of arguments for '" +
-       std::string(subcommand.substr(0, most_quoted)) + "' of " + std::string(command));
+void fail_subcommand(std::string_view command, std::string_view subcommand,
+                     std::initializer_list<std::string_view> known) {
+  for (const std::string_view name : known) {
+    if (is_word(subcommand, name)) fail(wrong_arity(std::string(command).append("|").append(name)));
+  }
+  fail("ERR unknown subcommand '" + std::string(subcommand.substr(0, most_quoted)) + "'. Try " +
+       std::string(command) + " HELP.");
 }
 
 }  // namespace tenure::server

@@ -59,6 +59,8 @@ bool is_word(std::string_view arg, std::string_view word);
 int64_t integer_of(std::string_view arg, const char* error = embedded::not_an_integer);
 std::string lower_case(std::string_view text);
 std::string upper_case(std::string_view text);
-[[noreturn]] void fail_subcommand(std::string_view command, std::string_view subcommand);
+// The subcommand is unknown or, if it is among the `known`, has the wrong number of arguments.
+[[noreturn]] void fail_subcommand(std::string_view command, std::string_view subcommand,
+                                  std::initializer_list<std::string_view> known);
 
 }  // namespace tenure::server

@@ -102,8 +102,13 @@ void client(Session& session, Args args) {
     std::string lines;
     for (const auto& [id, other] : session.server.sessions) lines += describe(*other);
     out.report(lines);
+  } else if (is("help", 0)) {
+    out.texts(std::array<std::string, 1>{
+        "CLIENT GETNAME | ID | INFO | LIST | NO-EVICT | NO-TOUCH | SETINFO | SETNAME"});
   } else {
-    fail_subcommand("CLIENT", args[0]);
+    fail_subcommand(
+        "CLIENT", args[0],
+        {"id", "getname", "setname", "setinfo", "no-evict", "no-touch", "info", "list", "help"});
   }
 }
 

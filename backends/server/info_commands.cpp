@@ -55,7 +55,12 @@ void report_info(Session& session, Args args) {
 }
 
 void config(Session& session, Args args) {
-  if (args.size() < 2 || !is_word(args[0], "get")) fail_subcommand("CONFIG", args[0]);
+  if (args.size() == 1 && is_word(args[0], "help")) {
+    session.out.texts(std::array<std::string, 1>{"CONFIG GET pattern..."});
+    return;
+  }
+  if (args.size() < 2 || !is_word(args[0], "get"))
+    fail_subcommand("CONFIG", args[0], {"get", "help"});
   embedded::Database& database = *session.server.database;
   std::map<std::string, std::string> settings{
       {"appendfsync", database.syncs_always() ? "always" : "everysec"},
@@ -79,17 +84,20 @@ void config(Session& session, Args args) {
   }
 }
 
-// The first key's place, the last's and the step, or zeros if they are not at fixed places.
+// The first key's place, the last's and the step, for the keys that are at fixed places.
 std::array<int, 3> key_places(const CommandSpec& command) {
   if (command.kind == Kind::blocking && !command.name.ends_with("MPOP")) {
     return {1, command.op == Op::lmove ? 2 : -2, 1};
   }
+  if (command.name == "WATCH") return {1, -1, 1};
   if (command.kind != Kind::data) return {};
   using enum CommandInfo::Keys;
   const CommandInfo::Keys keys = info(command.op).keys;
   if (keys == first || keys == first_two) return {1, keys == first ? 1 : 2, 1};
   if (keys == all || keys == every_other) return {1, -1, keys == all ? 1 : 2};
-  return {};
+  if (keys == all_but_first) return {2, -1, 1};
+  if (keys == counted) return {};
+  return {1, 1, 1};
 }
 
 void describe(Output& out, const CommandSpec* command) {
@@ -122,9 +130,11 @@ void list_commands(Session& session, Args args) {
   } else if (args.size() == 1 && is_word(args[0], "list")) {
     out.array(all_commands().size());
     for (const CommandSpec& command : all_commands()) out.text(lower_case(command.name));
+  } else if (args.size() == 1 && is_word(args[0], "help")) {
+    out.texts(std::array<std::string, 1>{"COMMAND [COUNT | INFO | LIST]"});
   } else {
     // That includes DOCS, for which redis-cli then falls back on its own help.
-    fail_subcommand("COMMAND", args[0]);
+    fail_subcommand("COMMAND", args[0], {"count", "list", "help"});
   }
 }
 

@@ -47,6 +47,12 @@ void Session::dispatch(const CommandSpec* command, std::string_view name, Args a
   if (command == nullptr) {
     handle_unknown(name, args);
   } else if (command->arity < 0 ? words < -command->arity : words != command->arity) {
+    if (command->name == "EXEC") {
+      transaction.clear();
+      fail(
+          "EXECABORT Transaction discarded because of: wrong number of arguments for 'exec' "
+          "command");
+    }
     refuse(wrong_arity(command->name));
   } else if (!authenticated && command->needs_auth) {
     refuse(no_auth);
