@@ -47,7 +47,8 @@ std::string describe(const BatchView& batch) {
 
 class Comparison {
  public:
-  Comparison(uint64_t seed, size_t scale) : generator_(seed, scale, start_) {}
+  Comparison(uint64_t seed, size_t scale, std::string url = "memory:")
+      : url_(std::move(url)), generator_(seed, scale, start_) {}
 
   void step() {
     if (generator_.below(60) == 0) let_expire(generator_.any_key());
@@ -72,6 +73,14 @@ class Comparison {
   }
 
   void compare_keys() { EXPECT_EQ(keys_of(*embedded_), keys_of(*redis_)); }
+
+  void reopen_and_compare_values() {
+    embedded_.reset();
+    embedded_ = Store::open(url_, {.clock = clock_});
+    compare_keys();
+    for (const std::string& key : keys_of(*redis_))
+      EXPECT_EQ(dump(*embedded_, key), dump(*redis_, key)) << "in key " << key;
+  }
 
  private:
   // The embedded store keeps the expired key, and must act as if it were gone.
@@ -166,10 +175,11 @@ class Comparison {
     return type + " " + canonical(batch, store.run(batch));
   }
 
+  std::string url_;
   std::shared_ptr<Store> redis_ = Store::open(RedisServer::shared().url());
   TimePoint start_ = redis_->now();
   std::shared_ptr<ManualClock> clock_ = std::make_shared<ManualClock>(start_);
-  std::shared_ptr<Store> embedded_ = Store::open("memory:", {.clock = clock_});
+  std::shared_ptr<Store> embedded_ = Store::open(url_, {.clock = clock_});
   CommandGenerator generator_;
 };
 
@@ -199,6 +209,18 @@ TEST(EmbeddedAgreesWithRedis, OnCollectionsThatChangeTheirEncoding) {
 TEST(EmbeddedAgreesWithRedis, OnLargeCollections) {
   TENURE_REQUIRE_REDIS();
   compare(700, 800);
+}
+
+TEST(EmbeddedAgreesWithRedis, AfterItsDirectoryIsReopened) {
+  TENURE_REQUIRE_REDIS();
+  RedisServer::shared().command({"FLUSHALL"});
+  const TempDir directory;
+  Comparison comparison(7, 700, "rocksdb:" + std::string(directory / "store"));
+  for (int step = 1; step <= 1500; ++step) {
+    comparison.step();
+    if (step % 150 == 0) comparison.reopen_and_compare_values();
+    ASSERT_FALSE(HasFailure()) << "step " << step;
+  }
 }
 
 }  // namespace
