@@ -1,6 +1,6 @@
 cli_test = executable(
   'cli_test',
-  files('commands_test.cpp', 'document_test.cpp', 'sharing_test.cpp', 'usage_test.cpp'),
+  files('backup_test.cpp', 'commands_test.cpp', 'document_test.cpp', 'sharing_test.cpp', 'usage_test.cpp'),
   cpp_args: '-DTENURE_COMMAND="@0@"'.format(tenure_command.full_path()),
   dependencies: test_support,
 )
