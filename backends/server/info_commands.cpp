@@ -18,7 +18,7 @@ std::string field(const char* name, const T& value) {
 
 void report_info(Session& session, Args args) {
   const ServerState& server = session.server;
-  const StoreStats stats = server.database->keyspace().stats();
+  const StoreStats stats = server.database->stats();
   const auto uptime = std::chrono::steady_clock::now() - server.started;
   const auto blocked = std::ranges::count_if(server.sessions, [](const auto& other) {
     return other.second->state() == Session::State::waiting;
@@ -67,7 +67,7 @@ void config(Session& session, Args args) {
       {"appendonly", database.has_disk() ? "yes" : "no"},
       {"databases", "1"},
       {"maxclients", std::to_string(session.server.options.max_clients)},
-      {"maxmemory", std::to_string(database.keyspace().stats().max_memory.value_or(0))},
+      {"maxmemory", std::to_string(database.max_memory())},
       {"maxmemory-policy", "noeviction"},
       {"save", ""},
       {"timeout", "0"},
