@@ -1,5 +1,6 @@
 # A topic is one file: it registers its benchmarks and declares its targets (see targets.h).
 topics = files(
+  'attached_read.cpp',
   'coordination.cpp',
   'deep_write.cpp',
   'round_trips.cpp',

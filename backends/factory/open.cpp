@@ -13,6 +13,7 @@
 #include "factory/option_reader.h"
 #include "factory/url.h"
 #include "redis/open.h"
+#include "shared/open.h"
 
 namespace tenure {
 namespace factory {
@@ -62,13 +63,15 @@ std::shared_ptr<Store> open_memory(const Url& url, const StoreOptions& options) 
 
 std::shared_ptr<Store> open_rocksdb(const Url& url, const StoreOptions& options) {
   OptionReader reader(url);
-  embedded::Options disk = read_embedded(url, reader, options);
+  shared::Options disk{read_embedded(url, reader, options)};
   if (reader.read_choice("sync", {"always", "every_second"}) == 0U) {
-    disk.sync = embedded::Sync::always;
+    disk.store.sync = embedded::Sync::always;
   }
+  reader.read_duration("timeout", disk.timeout);
+  reader.read_duration("takeover_timeout", disk.takeover_timeout);
   reader.refuse_the_rest();
-  disk.directory = file_path(url);
-  return embedded::open(disk);
+  disk.store.directory = file_path(url);
+  return shared::open(disk);
 }
 
 redis::Options read_redis(const Url& url, OptionReader& reader, const StoreOptions& options) {

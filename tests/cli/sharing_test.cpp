@@ -108,10 +108,11 @@ TEST_P(LockCommand, AKilledHolderTakesItsCommandAlongAndItsLockFreesItself) {
 }
 
 TEST_P(LockCommand, AHolderPausedPastItsTimeEndsItsCommand) {
+  const Domain domain = Domain::open(url, "default");  // First, so that the owner is not paused.
   Process& holder = start("1s", "echo $$ ready; exec sleep 60");
   ASSERT_TRUE(holder.wait_for_output("ready"));
   holder.signal(SIGSTOP);
-  const Lock successor = Domain::open(url, "default").get_namespace("j").lock("x");
+  const Lock successor = domain.get_namespace("j").lock("x");
   holder.signal(SIGCONT);
   const ProcessResult result = holder.wait();
   EXPECT_EQ(result.status, 3);
@@ -120,8 +121,7 @@ TEST_P(LockCommand, AHolderPausedPastItsTimeEndsItsCommand) {
   EXPECT_FALSE(successor.lost());
 }
 
-INSTANTIATE_TEST_SUITE_P(Backends, LockCommand, testing::Values("redis"),
-                         [](const auto& backend) { return backend.param; });
+TENURE_ON_LASTING_BACKENDS(LockCommand);
 
 }  // namespace
 }  // namespace tenure::test

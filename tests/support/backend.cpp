@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "support/owner_process.h"
 #include "support/redis_server.h"
 #include "support/store_wrapper.h"
 #include "support/temp_dir.h"
@@ -69,6 +70,15 @@ class Cold final : public RocksDb {
   };
 };
 
+class Attached final : public Backend {
+ public:
+  std::string url() const override { return owner_.url(); }
+  void advance(Millis step) override { owner_.advance(step); }
+
+ private:
+  OwnerProcess owner_;
+};
+
 class Redis final : public Backend {
  public:
   Redis() { RedisServer::shared().command({"FLUSHALL"}); }
@@ -91,6 +101,7 @@ constexpr auto kinds = std::to_array<Kind>({
     {"memory", false, make<Memory>},
     {"rocksdb", false, make<RocksDb>},
     {"cold", false, make<Cold>},
+    {"attached", false, make<Attached>},
     {"redis", true, make<Redis>},
 });
 

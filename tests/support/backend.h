@@ -32,7 +32,7 @@ class BackendTest : public ::testing::TestWithParam<std::string> {
   std::string url(std::string_view options = {}) const;
   // What the store was opened with: the clock, if it is embedded.
   StoreOptions store_options() const;
-  // The embedded store's clock. Null on Redis, where real time passes as well.
+  // The embedded store's clock. Null on Redis and when attached, where real time passes as well.
   std::shared_ptr<ManualClock> clock() const;
 
   // Lets time pass. On Redis it shortens lifetimes instead: see RedisServer::advance.

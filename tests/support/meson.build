@@ -1,15 +1,23 @@
 support_headers = include_directories('..')
+directory_owner = executable(
+  'directory_owner',
+  'owner_main.cpp',
+  include_directories: support_headers,
+  dependencies: tenure_dep,
+)
 support_library = static_library(
   'test_support',
   files(
     'backend.cpp',
     'loopback.cpp',
     'main.cpp',
+    'owner_process.cpp',
     'process.cpp',
     'redis_server.cpp',
     'reply_text.cpp',
     'temp_dir.cpp',
   ),
+  cpp_args: '-DTENURE_DIRECTORY_OWNER="@0@"'.format(directory_owner.full_path()),
   include_directories: [public_headers, support_headers],
   dependencies: [abseil, gtest, dependency('hiredis', include_type: 'system')],
 )
@@ -25,4 +33,4 @@ test_support = declare_dependency(
 #   foreach backend : test_backends
 #     test('NAME on ' + backend, program, args: '--gtest_filter=*/' + backend)
 #   endforeach
-test_backends = ['memory', 'rocksdb', 'redis']
+test_backends = ['memory', 'rocksdb', 'attached', 'redis']

@@ -10,6 +10,9 @@
 #include <cerrno>
 #include <string>
 #include <system_error>
+#include <thread>
+
+#include "store/forks.h"
 
 namespace tenure::embedded {
 namespace {
@@ -43,6 +46,20 @@ class SystemMapping final : public Mapping {
  private:
   fs::path path_;
   std::span<char> bytes_;
+};
+
+// RocksDB's pool of threads is not there in a forked child, so each job gets a thread of its own.
+// Closing a database waits for its jobs.
+class EnvWithoutPool final : public rocksdb::EnvWrapper {
+ public:
+  EnvWithoutPool() : EnvWrapper(Env::Default()) {}
+
+  void Schedule(void (*job)(void*), void* argument, Priority /*priority*/, void* /*tag*/,
+                void (* /*cancel*/)(void*)) override {
+    std::thread(job, argument).detach();
+  }
+  int UnSchedule(void* /*tag*/, Priority /*priority*/) override { return 0; }
+  void IncBackgroundThreadsIfNeeded(int /*count*/, Priority /*priority*/) override {}
 };
 
 class SystemFiles final : public Files {
@@ -81,7 +98,11 @@ class SystemFiles final : public Files {
     if (::fsync(directory.get()) != 0) throw_file_error("sync", path, errno);
   }
 
-  rocksdb::Env& rocksdb_env() override { return *rocksdb::Env::Default(); }
+  rocksdb::Env& rocksdb_env() override {
+    if (forks::generation() == 1) return *rocksdb::Env::Default();
+    static auto* const without_pool = new EnvWithoutPool;  // Never destroyed, like the default.
+    return *without_pool;
+  }
 };
 
 }  // namespace
