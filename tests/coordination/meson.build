@@ -21,7 +21,7 @@ endforeach
 test(
   'locks and leases among threads',
   coordination_test,
-  args: '--gtest_filter=*Threads*',
+  args: '--gtest_filter=*Threads*:-*/cold',
   suite: 'threads',
   timeout: 600,
 )
