@@ -95,11 +95,13 @@ void expire(Session& session, Args args) {
 }
 
 void stats(Session& session, Args /*args*/) {
-  const StoreStats stats = session.server.database->keyspace().stats();
-  session.out.array(3);
+  const StoreStats stats = session.server.database->stats();
+  session.out.array(6);
   session.out.count(stats.keys);
   session.out.count(stats.expired);
-  session.out.count(stats.backlog.value_or(0));
+  for (const auto& number : {stats.backlog, stats.memory, stats.max_memory, stats.disk}) {
+    session.out.integer(number ? static_cast<int64_t>(*number) : -1);
+  }
 }
 
 }  // namespace

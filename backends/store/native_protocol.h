@@ -10,7 +10,8 @@
 //       -> [the failed guard's index, what it found], or [-1, each command's reply...]
 //   TENURE.WAIT key milliseconds  -> OK, as Store::wait returns
 //   TENURE.EXPIRE limit           -> [removed, more_due]
-//   TENURE.STATS                  -> [keys, expired, backlog]
+//   TENURE.STATS                  -> [keys, expired, backlog, memory, max_memory, disk], -1 for
+//   none
 //
 // SCAN and TIME serve for Store::scan and Store::now. An exception of the store is an error reply
 // in place of the whole answer: see error_text().

@@ -101,6 +101,12 @@ class Directory::Lock {
     --held().open;
   }
 
+  // Then RocksDB's process-wide locks may be held by threads that this process lacks. The caller
+  // holds forks::mutex.
+  static bool inherited_an_open_store() {
+    return held().open > 0 && held().opened_in != forks::generation();
+  }
+
   // The caller holds forks::mutex.
   static void require_free(const fs::path& directory) {
     if (held().directories.contains(identity_of(directory))) refuse(directory, "this process");
@@ -127,11 +133,6 @@ class Directory::Lock {
     struct stat status{};
     if (::stat(directory.c_str(), &status) != 0) throw_file_error("open", directory, errno);
     return {::getpid(), status.st_dev, status.st_ino};
-  }
-
-  // Then RocksDB's process-wide locks may be held by threads that this process lacks.
-  static bool inherited_an_open_store() {
-    return held().open > 0 && held().opened_in != forks::generation();
   }
 
   static struct flock whole_file() {

@@ -6,10 +6,17 @@
 #include <rocksdb/env.h>
 #include <rocksdb/sst_file_writer.h>
 #include <rocksdb/table.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <chrono>
+#include <cstdio>
+#include <cstdlib>
+#include <iostream>
 #include <thread>
+#include <tuple>
+
+#include "store/forks.h"
 
 namespace tenure::embedded {
 namespace {
@@ -74,6 +81,19 @@ void remove_empty_logs(const Directory& directory) {
   }
 }
 
+// RocksDB's exit handlers join its threads, so they hang or abort in a forked child. Call this once
+// they are registered, and such a child ends just before them.
+void guard_exit_of_forked_children() {
+  static const uint64_t threads_started_in = forks::generation();
+  const auto end_child = [](int status, void* /*argument*/) {
+    if (forks::generation() == threads_started_in) return;
+    std::cout.flush();
+    std::ignore = std::fflush(nullptr);
+    ::_exit(status);
+  };
+  [[maybe_unused]] static const int once = ::on_exit(end_child, nullptr);
+}
+
 uint64_t property(rocksdb::DB& db, const std::string& name) {
   std::string text;
   uint64_t number = 0;
@@ -96,6 +116,7 @@ Table::Table(const Directory& directory, Access access) : directory_(directory) 
                                : rocksdb::DB::Open(options, path, &db),
         directory_);
   db_.reset(db);
+  guard_exit_of_forked_children();
 }
 
 Table::~Table() = default;
