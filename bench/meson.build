@@ -4,6 +4,7 @@ topics = files(
   'coordination.cpp',
   'deep_write.cpp',
   'round_trips.cpp',
+  'serving.cpp',
   'store_get.cpp',
   'store_set.cpp',
 )
@@ -12,6 +13,7 @@ executable(
   'tenure-bench',
   topics,
   files('main.cpp', 'targets.cpp', 'workload.cpp'),
+  cpp_args: '-DTENURE_COMMAND="@0@"'.format(tenure_command.full_path()),
   dependencies: [
     abseil,
     test_support,

@@ -2,12 +2,31 @@
 
 #include <absl/strings/str_format.h>
 
+#include <cmath>
+#include <optional>
+
 namespace tenure::bench {
 namespace {
 
 std::vector<Target>& targets() {
   static std::vector<Target> all;
   return all;
+}
+
+// None unless every benchmark concerned has run.
+std::optional<double> ratio_of(const Target& target, const std::map<std::string, double>& seconds) {
+  const std::string_view group = target.subject;
+  double product = 1;
+  int count = 0;
+  for (const Target& part : targets()) {
+    const std::string_view name = part.subject;
+    if (group.ends_with('/') ? name == group || !name.starts_with(group) : &part != &target)
+      continue;
+    if (!seconds.contains(part.subject) || !seconds.contains(part.peer)) return std::nullopt;
+    product *= seconds.at(part.peer) / seconds.at(part.subject);
+    ++count;
+  }
+  return std::pow(product, 1.0 / count);
 }
 
 }  // namespace
@@ -37,8 +56,9 @@ void TargetReporter::Finalize() {
   display_->Finalize();
   GetOutputStream() << std::flush;
   for (const Target& target : targets()) {
-    if (!seconds_.contains(target.subject) || !seconds_.contains(target.peer)) continue;
-    const double ratio = seconds_[target.peer] / seconds_[target.subject];
+    const std::optional<double> measured = ratio_of(target, seconds_);
+    if (!measured) continue;
+    const double ratio = *measured;
     GetErrorStream() << absl::StrFormat("%-6s %s is %.2fx as fast as %s (target %.3gx)\n",
                                         ratio >= target.times ? "met" : "MISSED", target.subject,
                                         ratio, target.peer, target.times);

@@ -13,6 +13,8 @@ namespace tenure::bench {
 // iteration. "At most 1.2x slower" is `1 / 1.2`. Declare one beside its benchmarks:
 //
 //   const Target beats_lmdb("get/tenure", 2, "get/lmdb");
+//
+// Names that end in "/" stand for the geometric mean of the targets under them.
 struct Target {
   Target(const char* subject_name, double wanted, const char* peer_name);
 

@@ -75,9 +75,13 @@ void hello(Session& session, Args args) {
 }
 
 std::string describe(Session& session) {
+  // Clients insist on these fields, which are not tracked.
+  constexpr const char* zeros =
+      " age=0 idle=0 sub=0 psub=0 qbuf=0 qbuf-free=0 argv-mem=0 obl=0 oll=0 omem=0 tot-mem=0\n";
+  const TransactionState& transaction = session.transaction;
   return "id=" + std::to_string(session.id) + " addr=" + session.link.peer_address() +
          " name=" + session.client_name + " db=0 resp=" + std::to_string(session.out.version) +
-         "\n";
+         " multi=" + (transaction.open ? std::to_string(transaction.queued.size()) : "-1") + zeros;
 }
 
 void client(Session& session, Args args) {

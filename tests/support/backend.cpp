@@ -1,5 +1,7 @@
 #include "support/backend.h"
 
+#include <tenure/server.h>
+
 #include <algorithm>
 #include <set>
 
@@ -16,6 +18,7 @@ class Backend {
 
   virtual std::string url() const = 0;
   virtual std::shared_ptr<ManualClock> clock() const { return nullptr; }
+  virtual StoreOptions store_options() const { return {.clock = clock()}; }
   virtual void advance(Millis step) = 0;
   virtual std::shared_ptr<Store> open(const std::string& url, const StoreOptions& options) const {
     return Store::open(url, options);
@@ -79,6 +82,16 @@ class Attached final : public Backend {
   OwnerProcess owner_;
 };
 
+// The clock is the server's.
+class Served final : public Embedded {
+ public:
+  std::string url() const override { return server_.url(); }
+  StoreOptions store_options() const override { return {}; }
+
+ private:
+  Server server_{Store::open("memory:", {.clock = clock()})};
+};
+
 class Redis final : public Backend {
  public:
   Redis() { RedisServer::shared().command({"FLUSHALL"}); }
@@ -102,6 +115,7 @@ constexpr auto kinds = std::to_array<Kind>({
     {"rocksdb", false, make<RocksDb>},
     {"cold", false, make<Cold>},
     {"attached", false, make<Attached>},
+    {"served", false, make<Served>},
     {"redis", true, make<Redis>},
 });
 
@@ -135,7 +149,7 @@ std::string BackendTest::url(std::string_view options) const {
   return backend_->url() + "?" + query;
 }
 
-StoreOptions BackendTest::store_options() const { return {.clock = clock()}; }
+StoreOptions BackendTest::store_options() const { return backend_->store_options(); }
 
 std::shared_ptr<ManualClock> BackendTest::clock() const { return backend_->clock(); }
 

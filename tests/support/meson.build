@@ -33,4 +33,4 @@ test_support = declare_dependency(
 #   foreach backend : test_backends
 #     test('NAME on ' + backend, program, args: '--gtest_filter=*/' + backend)
 #   endforeach
-test_backends = ['memory', 'rocksdb', 'attached', 'redis']
+test_backends = ['memory', 'rocksdb', 'attached', 'served', 'redis']

@@ -1,0 +1,14 @@
+server_test = executable(
+  'server_test',
+  files(
+    'clients_test.cpp',
+    'commands_test.cpp',
+    'connections_test.cpp',
+    'parser_test.cpp',
+    'wire.cpp',
+  ),
+  cpp_args: '-DTENURE_COMMAND="@0@"'.format(tenure_command.full_path()),
+  include_directories: backend_headers,
+  dependencies: [test_support, dependency('hiredis', include_type: 'system')],
+)
+test('server', server_test, depends: tenure_command, timeout: 300)
