@@ -22,7 +22,7 @@ struct ColdKeys : std::exception {
 };
 
 // Throws ColdKeys if the batch needs the value of a cold slot. A null batch needs them all.
-void require_values(const BatchView* batch, std::span<Slot* const> slots);
+[[gnu::cold]] void require_values(const BatchView* batch, std::span<Slot* const> slots);
 
 // Reads values back for one batch, and keeps its keys from going cold while it lives.
 class Warming {

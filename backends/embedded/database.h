@@ -42,9 +42,10 @@ class Database {
  private:
   void load();
   // Throws ColdKeys.
-  void run(const BatchView& batch, Replies& replies, Access access, const BatchRules& rules);
+  [[gnu::always_inline]] inline void run(const BatchView& batch, Replies& replies, Access access,
+                                         const BatchRules& rules);
   // Reads back what `attempt` needs, until it gets through.
-  void run_warmed(ColdKeys keys, absl::FunctionRef<void()> attempt);
+  [[gnu::noinline]] void run_warmed(ColdKeys keys, absl::FunctionRef<void()> attempt);
   // Removes expired keys and garbage until `enough` holds or none is left.
   void reclaim_until(absl::FunctionRef<bool()> enough);
   void keep_within_limit();

@@ -94,7 +94,14 @@ class Entry : public Timer {
   }
 
   bool fits(const Value& value) const {
-    return allocation(key_size_, size_) == allocation(key_size_, payload_size(value));
+    const size_t size = payload_size(value);
+    return size == size_ || allocation(key_size_, size_) == allocation(key_size_, size);
+  }
+
+  // Whether a value that fits would leave usage() as it is.
+  bool has_form_of(const Value& value) const {
+    return (value.box != nullptr) == (boxed_ != 0) &&
+           (value.deadline == no_deadline) == (deadline() == no_deadline);
   }
 
   // Requires fits(value).
@@ -103,7 +110,8 @@ class Entry : public Timer {
     size_ = static_cast<uint16_t>(size);
     type_ = static_cast<uint16_t>(value.type);
     boxed_ = value.box != nullptr ? 1 : 0;
-    cold_ = value.cold ? 1 : 0;
+    // A needless store here would stall the load of key_size_, which shares its word.
+    if (value.cold != (cold_ != 0)) cold_ = value.cold ? 1 : 0;
     const void* source = boxed_ != 0 ? static_cast<const void*>(&value.box) : value.bytes.data();
     if (size > 0 && source != tail() + key_size_) std::memcpy(tail() + key_size_, source, size);
   }

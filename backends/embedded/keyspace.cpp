@@ -15,8 +15,7 @@ void Shard::put(const Name& key, Entry* stored, const Value& value, int64_t now)
   }
   Entry* entry = stored;
   const bool fits = stored != nullptr && stored->fits(value);
-  const bool same_usage = fits && (value.box != nullptr) == (stored->value().box != nullptr) &&
-                          (value.deadline == no_deadline) == (stored->deadline() == no_deadline);
+  const bool same_usage = fits && stored->has_form_of(value);
   const Usage before = stored != nullptr && !same_usage ? stored->usage() : Usage{};
   if (stored == nullptr) {
     entry = Entry::make(key, value);

@@ -92,7 +92,7 @@ class Transaction {
   void fill(Slot& slot, Entry* entry);
   void mark_dirty(Slot& slot) { slot.dirty = dirty_ = true; }
   void tell_observers(const Slot& slot) noexcept;
-  void save_for_backup();
+  [[gnu::cold]] void save_for_backup();
   void roll_back() noexcept;
   void unlock() noexcept;
 
