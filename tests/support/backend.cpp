@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "support/offset_clock.h"
 #include "support/owner_process.h"
 #include "support/redis_server.h"
 #include "support/store_wrapper.h"
@@ -18,7 +19,6 @@ class Backend {
 
   virtual std::string url() const = 0;
   virtual std::shared_ptr<ManualClock> clock() const { return nullptr; }
-  virtual StoreOptions store_options() const { return {.clock = clock()}; }
   virtual void advance(Millis step) = 0;
   virtual std::shared_ptr<Store> open(const std::string& url, const StoreOptions& options) const {
     return Store::open(url, options);
@@ -82,14 +82,16 @@ class Attached final : public Backend {
   OwnerProcess owner_;
 };
 
-// The clock is the server's.
-class Served final : public Embedded {
+// A Server in this process. As on Redis, real time passes as well.
+class Served final : public Backend {
  public:
   std::string url() const override { return server_.url(); }
-  StoreOptions store_options() const override { return {}; }
+  void advance(Millis step) override { clock_->advance(step); }
 
  private:
-  Server server_{Store::open("memory:", {.clock = clock()})};
+  TempDir directory_;
+  std::shared_ptr<OffsetClock> clock_ = std::make_shared<OffsetClock>(directory_ / "clock");
+  Server server_{Store::open("memory:?active_expiry=off", {.clock = clock_})};
 };
 
 class Redis final : public Backend {
@@ -149,7 +151,7 @@ std::string BackendTest::url(std::string_view options) const {
   return backend_->url() + "?" + query;
 }
 
-StoreOptions BackendTest::store_options() const { return backend_->store_options(); }
+StoreOptions BackendTest::store_options() const { return {.clock = clock()}; }
 
 std::shared_ptr<ManualClock> BackendTest::clock() const { return backend_->clock(); }
 
