@@ -3,7 +3,9 @@
 #include <tenure/store.h>
 
 #include <memory>
+#include <optional>
 #include <string>
+#include <vector>
 
 namespace tenure::redis {
 
@@ -18,9 +20,35 @@ struct Address {
   std::string describe() const;
 };
 
+// Whom to trust and which certificate to show. See tls.h.
+class TlsContext;
+
+// How to ask Sentinels for the server. They have their own credentials and TLS.
+struct SentinelOptions {
+  // The name under which they watch the primary.
+  std::string service;
+  std::string user;
+  std::string password;
+  std::shared_ptr<const TlsContext> tls;
+};
+
 struct Options {
+  // `address`, then `other_addresses`.
+  std::vector<Address> seeds() const {
+    std::vector<Address> all{address};
+    all.insert(all.end(), other_addresses.begin(), other_addresses.end());
+    return all;
+  }
+
   StoreSettings settings;
+  // A Connection goes here.
   Address address;
+  // The URL's further hosts: nodes of the same Cluster, or more Sentinels.
+  std::vector<Address> other_addresses;
+  // Null for plain text.
+  std::shared_ptr<const TlsContext> tls;
+  // If this is set, the seeds are Sentinels.
+  std::optional<SentinelOptions> sentinel;
   std::string user;
   std::string password;
   size_t database = 0;
