@@ -23,11 +23,22 @@ bool timed_out(const ConnectionLost& failure) {
   throw ServerAbsent(message);
 }
 
+void send_on(Connection& connection, const Request& request) {
+  if (request.preface != nullptr) {
+    // If it is refused, the request is redirected, and that is reported.
+    const Request preface{*request.preface};
+    Replies replies;
+    connection.send(preface);
+    connection.receive(preface, replies);
+  }
+  connection.send(request);
+}
+
 }  // namespace
 
 Client::Client(const Options& options) : options_(options), pool_(options.idle_connections) {
   try {
-    auto connection = std::make_unique<Connection>(options_);
+    auto connection = connect();
     is_native_ = connection->is_native();
     pool_.put_back(std::move(connection));
   } catch (const ConnectionLost& failure) {
@@ -35,13 +46,15 @@ Client::Client(const Options& options) : options_(options), pool_(options.idle_c
   }
 }
 
+std::unique_ptr<Connection> Client::connect() { return std::make_unique<Connection>(options_); }
+
 // Sends on `idle` if that is still open, and otherwise on a new connection. A request that was not
 // sent whole cannot run, so every failure here leaves the data as it was.
 std::unique_ptr<Connection> Client::send(const Request& request, std::unique_ptr<Connection> idle) {
   // A read can be repeated if the connection turns out to be closed, so it spares the check.
   if (idle && (request.effect == Request::Effect::reads || !idle->socket().silently_closed())) {
     try {
-      idle->send(request);
+      send_on(*idle, request);
       return idle;
     } catch (const ConnectionLost& failure) {
       if (timed_out(failure)) throw_unavailable(address(), failure);
@@ -49,8 +62,8 @@ std::unique_ptr<Connection> Client::send(const Request& request, std::unique_ptr
   }
   idle.reset();
   try {
-    auto connection = std::make_unique<Connection>(options_);
-    connection->send(request);
+    auto connection = connect();
+    send_on(*connection, request);
     return connection;
   } catch (const ConnectionLost& failure) {
     throw_unavailable(address(), failure);

@@ -13,6 +13,9 @@ namespace tenure::redis {
 // Sends requests to one server over pooled connections, and decides what may be sent again: a read,
 // or a write that the server cannot have run. Thread-safe.
 //
+// The server is one that holds data: a standalone one, or a single node of a Cluster. connect()
+// alone decides where it is.
+//
 // A connection goes back to the pool only after its reply was read whole, so a late reply never
 // reaches another call.
 class Client {
@@ -37,6 +40,8 @@ class Client {
   bool is_native() const { return is_native_; }
 
  private:
+  // Makes every connection of this client. Throws ConnectionLost.
+  std::unique_ptr<Connection> connect();
   std::string_view exchange_once(const Request& request, Replies& replies);
   std::unique_ptr<Connection> send(const Request& request, std::unique_ptr<Connection> idle);
 

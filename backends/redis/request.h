@@ -36,6 +36,8 @@ struct Request {
   const Words* script_call = nullptr;
   // If the command runs a batch, the most replies that it can give.
   size_t most_replies = 0;
+  // A command that must come just before on the same connection, such as a Cluster's ASKING.
+  const Words* preface = nullptr;
 
   // What is sent before words.bytes().
   std::string head() const;
