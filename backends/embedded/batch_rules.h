@@ -1,6 +1,8 @@
 #pragma once
 
 #include <atomic>
+#include <cstddef>
+#include <cstdint>
 
 namespace tenure::embedded {
 
@@ -12,6 +14,9 @@ struct BatchRules {
   const std::atomic<bool>* abandoned = nullptr;
   // With sync=always, the caller calls Database::sync() before it reports the write as done.
   bool caller_syncs = false;
+  // A short request can ask for one value many times. With replies of more than this, the next
+  // command, or the next value of an MGET or HMGET, throws LimitExceeded and nothing changes.
+  size_t most_reply_bytes = SIZE_MAX;
 };
 
 }  // namespace tenure::embedded

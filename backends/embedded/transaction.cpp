@@ -106,7 +106,7 @@ bool Transaction::lock_and_expire(size_t shard, size_t limit, size_t& budget) {
 int64_t Transaction::commit() noexcept {
   int64_t earliest = never;
   for (Slot* slot : slots_) {
-    if (slot->dirty || slot->box_changed) tell_observers(*slot);
+    if (slot->dirty || slot->box_changed || slot->rewritten) tell_observers(*slot);
     if (!slot->dirty) continue;
     Shard& shard = keyspace_.shard(Keyspace::shard_of(slot->key));
     const bool timed = slot->value.deadline != no_deadline;
@@ -173,6 +173,7 @@ void Transaction::assign_box(Slot& slot, Type type) {
 }
 
 void Transaction::set_deadline(Slot& slot, int64_t deadline) {
+  if (deadline != no_deadline) slot.rewritten = true;
   if (deadline == slot.value.deadline) return;
   if (deadline != no_deadline && deadline <= now()) {
     clear(slot);

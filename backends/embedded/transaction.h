@@ -23,7 +23,8 @@ struct Slot {
   std::span<char> buffer;  // Where value.bytes is, once it has been edited.
   bool dirty = false;      // The type, bytes, box or deadline is no longer the entry's.
   bool box_changed = false;
-  bool expired = false;  // The entry was found past its deadline.
+  bool rewritten = false;  // Perhaps with what it held, which observers hear of as in Redis.
+  bool expired = false;    // The entry was found past its deadline.
 };
 
 // One Box::exchange().

@@ -94,13 +94,16 @@ std::string upper_case(std::string_view text) {
   return absl::AsciiStrToUpper({text.data(), text.size()});
 }
 
-void fail_subcommand(std::string_view command, std::string_view subcommand,
-                     std::initializer_list<std::string_view> known) {
-  for (const std::string_view name : known) {
-    if (is_word(subcommand, name)) fail(wrong_arity(std::string(command).append("|").append(name)));
+std::optional<std::string> subcommand_error(const CommandSpec& command, Args args) {
+  if (command.subcommands.empty() || args.empty()) return std::nullopt;
+  const std::string name(command.name);
+  for (const Subcommand& known : command.subcommands) {
+    if (!is_word(args[0], known.name)) continue;
+    if (fits_arity(known.arity, args)) return std::nullopt;
+    return wrong_arity(name + "|" + std::string(known.name));
   }
-  fail("ERR unknown subcommand '" + std::string(subcommand.substr(0, most_quoted)) + "'. Try " +
-       std::string(command) + " HELP.");
+  return "ERR unknown subcommand '" + std::string(args[0].substr(0, most_quoted)) + "'. Try " +
+         name + " HELP.";
 }
 
 }  // namespace tenure::server

@@ -2,6 +2,7 @@
 
 #include <tenure/command.h>
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,11 @@ using embedded::fail;
 
 // The Redis whose commands these are. Clients choose features by it.
 inline constexpr std::string_view redis_version = "7.0.0";
+
+struct Subcommand {
+  std::string_view name;  // In lower case.
+  int arity;              // It counts the command's name too.
+};
 
 // A command that the server knows.
 struct CommandSpec {
@@ -37,6 +43,8 @@ struct CommandSpec {
   void (*run)(Session& session, Args args) = nullptr;
   bool needs_auth = true;
   Op op = {};  // For data and blocking.
+  // If there are any, the first argument is one of them.
+  std::span<const Subcommand> subcommands = {};
 };
 
 std::span<const CommandSpec> all_commands();
@@ -45,6 +53,12 @@ const CommandSpec* find_command(std::string_view name);
 // The error for a name that find_command() does not know.
 std::string unknown_command(std::string_view name, Args args);
 std::string wrong_arity(std::string_view name);
+inline bool fits_arity(int arity, Args args) {
+  const auto words = static_cast<int64_t>(args.size()) + 1;
+  return arity < 0 ? words >= -arity : words == arity;
+}
+// The error if the first of `args` is an unknown subcommand, or one whose arity they do not fit.
+std::optional<std::string> subcommand_error(const CommandSpec& command, Args args);
 
 // The parts of all_commands().
 std::vector<CommandSpec> blocking_commands();
@@ -59,8 +73,5 @@ bool is_word(std::string_view arg, std::string_view word);
 int64_t integer_of(std::string_view arg, const char* error = embedded::not_an_integer);
 std::string lower_case(std::string_view text);
 std::string upper_case(std::string_view text);
-// The subcommand is unknown or, if it is among the `known`, has the wrong number of arguments.
-[[noreturn]] void fail_subcommand(std::string_view command, std::string_view subcommand,
-                                  std::initializer_list<std::string_view> known);
 
 }  // namespace tenure::server

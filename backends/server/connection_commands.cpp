@@ -84,6 +84,16 @@ std::string describe(Session& session) {
          " multi=" + (transaction.open ? std::to_string(transaction.queued.size()) : "-1") + zeros;
 }
 
+constexpr auto client_subcommands = std::to_array<Subcommand>({{"getname", 2},
+                                                               {"help", 2},
+                                                               {"id", 2},
+                                                               {"info", 2},
+                                                               {"list", -2},
+                                                               {"no-evict", 3},
+                                                               {"no-touch", 3},
+                                                               {"setinfo", 4},
+                                                               {"setname", 3}});
+
 void client(Session& session, Args args) {
   Output& out = session.out;
   const auto is = [&](std::string_view word, size_t more) {
@@ -110,9 +120,7 @@ void client(Session& session, Args args) {
     out.texts(std::array<std::string, 1>{
         "CLIENT GETNAME | ID | INFO | LIST | NO-EVICT | NO-TOUCH | SETINFO | SETNAME"});
   } else {
-    fail_subcommand(
-        "CLIENT", args[0],
-        {"id", "getname", "setname", "setinfo", "no-evict", "no-touch", "info", "list", "help"});
+    fail(embedded::syntax_error);
   }
 }
 
@@ -158,7 +166,11 @@ std::vector<CommandSpec> connection_commands() {
       before_auth({"HELLO", -1, plain, hello}),
       before_auth({"QUIT", -1, control, quit}),
       before_auth({"RESET", 1, control, reset}),
-      {"CLIENT", -2, plain, client},
+      {.name = "CLIENT",
+       .arity = -2,
+       .kind = plain,
+       .run = client,
+       .subcommands = client_subcommands},
       {"PING", -1, plain, ping},
       {"ECHO", 2, plain, echo},
       {"SELECT", 2, plain, select},

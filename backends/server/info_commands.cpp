@@ -54,13 +54,13 @@ void report_info(Session& session, Args args) {
   session.out.report(text);
 }
 
+constexpr auto config_subcommands = std::to_array<Subcommand>({{"get", -3}, {"help", 2}});
+
 void config(Session& session, Args args) {
   if (args.size() == 1 && is_word(args[0], "help")) {
     session.out.texts(std::array<std::string, 1>{"CONFIG GET pattern..."});
     return;
   }
-  if (args.size() < 2 || !is_word(args[0], "get"))
-    fail_subcommand("CONFIG", args[0], {"get", "help"});
   embedded::Database& database = *session.server.database;
   std::map<std::string, std::string> settings{
       {"appendfsync", database.syncs_always() ? "always" : "everysec"},
@@ -117,6 +117,10 @@ void describe(Output& out, const CommandSpec* command) {
   for (size_t i = 0; i < empty_lists; ++i) out.array(0);
 }
 
+// Without DOCS, redis-cli falls back on its own help.
+constexpr auto command_subcommands =
+    std::to_array<Subcommand>({{"count", 2}, {"help", 2}, {"info", -2}, {"list", -2}});
+
 void list_commands(Session& session, Args args) {
   Output& out = session.out;
   if (args.empty() || (args.size() == 1 && is_word(args[0], "info"))) {
@@ -133,8 +137,7 @@ void list_commands(Session& session, Args args) {
   } else if (args.size() == 1 && is_word(args[0], "help")) {
     out.texts(std::array<std::string, 1>{"COMMAND [COUNT | INFO | LIST]"});
   } else {
-    // That includes DOCS, for which redis-cli then falls back on its own help.
-    fail_subcommand("COMMAND", args[0], {"count", "list", "help"});
+    fail(embedded::syntax_error);
   }
 }
 
@@ -148,8 +151,16 @@ void report_time(Session& session, Args /*args*/) {
 std::vector<CommandSpec> info_commands() {
   return {
       {"INFO", -1, Kind::plain, report_info},
-      {"CONFIG", -2, Kind::plain, config},
-      {"COMMAND", -1, Kind::plain, list_commands},
+      {.name = "CONFIG",
+       .arity = -2,
+       .kind = Kind::plain,
+       .run = config,
+       .subcommands = config_subcommands},
+      {.name = "COMMAND",
+       .arity = -1,
+       .kind = Kind::plain,
+       .run = list_commands,
+       .subcommands = command_subcommands},
       {"TIME", 1, Kind::plain, report_time},
   };
 }

@@ -93,7 +93,8 @@ void take_word(std::string_view& line, std::string& out) {
 size_t RequestParser::parse(std::string_view input, size_t most_bytes,
                             std::vector<std::string_view>& words) {
   if (input.empty()) return 0;
-  return is_inline(input) ? parse_inline(input, words) : parse_array(input, most_bytes, words);
+  return is_inline(input) ? parse_inline(input, most_bytes, words)
+                          : parse_array(input, most_bytes, words);
 }
 
 size_t RequestParser::parse_array(std::string_view input, size_t most_bytes,
@@ -116,10 +117,12 @@ size_t RequestParser::parse_array(std::string_view input, size_t most_bytes,
   return 0;
 }
 
-size_t RequestParser::parse_inline(std::string_view input, std::vector<std::string_view>& words) {
-  const size_t end = input.substr(0, longest_line).find('\n', checked_);
+size_t RequestParser::parse_inline(std::string_view input, size_t most_bytes,
+                                   std::vector<std::string_view>& words) {
+  const size_t longest = std::min(most_bytes, longest_line);
+  const size_t end = input.substr(0, longest).find('\n', checked_);
   if (end == std::string_view::npos) {
-    if (input.size() >= longest_line) throw ProtocolError("too big inline request");
+    if (input.size() >= longest) throw ProtocolError("too big inline request");
     checked_ = input.size();
     return 0;
   }

@@ -33,7 +33,8 @@ class RequestParser {
  private:
   size_t parse_array(std::string_view input, size_t most_bytes,
                      std::vector<std::string_view>& words);
-  size_t parse_inline(std::string_view input, std::vector<std::string_view>& words);
+  size_t parse_inline(std::string_view input, size_t most_bytes,
+                      std::vector<std::string_view>& words);
 
   // How far an incomplete request has been read.
   size_t checked_ = 0;

@@ -43,10 +43,9 @@ void Session::handle(const CommandSpec* command, std::string_view name, Args arg
 
 void Session::dispatch(const CommandSpec* command, std::string_view name, Args args) {
   using enum CommandSpec::Kind;
-  const auto words = static_cast<int64_t>(args.size()) + 1;
   if (command == nullptr) {
     handle_unknown(name, args);
-  } else if (command->arity < 0 ? words < -command->arity : words != command->arity) {
+  } else if (!fits_arity(command->arity, args)) {
     if (command->name == "EXEC") {
       transaction.clear();
       fail(
@@ -54,6 +53,8 @@ void Session::dispatch(const CommandSpec* command, std::string_view name, Args a
           "command");
     }
     refuse(wrong_arity(command->name));
+  } else if (const std::optional<std::string> error = subcommand_error(*command, args)) {
+    refuse(*error);
   } else if (!authenticated && command->needs_auth) {
     refuse(no_auth);
   } else if (transaction.open && command->kind != control) {
@@ -106,6 +107,7 @@ void Session::reply_error(size_t start, const std::exception& error) {
 const Replies& Session::execute(const BatchView& batch, embedded::BatchRules rules) {
   using enum embedded::Database::Access;
   rules.caller_syncs = true;
+  rules.most_reply_bytes = server.options.max_request_bytes;
   server.database->execute(batch, server.replies, server.options.read_only ? read_only : read_write,
                            rules);
   if (server.database->syncs_always() && std::ranges::any_of(batch.commands, writes))

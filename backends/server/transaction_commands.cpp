@@ -14,6 +14,12 @@ using Queued = TransactionState::Queued;
 
 constexpr size_t watch_overhead = 256;  // Bytes, about.
 
+// For what a transaction runs after its first batch, whose own replies the batch bounds.
+embedded::ReplyBudget output_budget(const Session& session) {
+  return {.most = session.server.options.max_request_bytes,
+          .spent = session.out.size() - session.transaction.reply_start};
+}
+
 // Queued commands that run as one batch.
 class Stretch {
  public:
@@ -41,7 +47,10 @@ class Stretch {
       } else if (step.command->kind == Kind::data) {
         session_.out.reply(session_.server.replies[next++]);
       } else {
-        session_.reply_with([&] { step.command->run(session_, step.args); });
+        session_.reply_with([&] {
+          output_budget(session_).check();
+          step.command->run(session_, step.args);
+        });
       }
     }
   }
@@ -86,12 +95,14 @@ void run_queue(Session& session, std::span<const Queued> rest) {
     return;
   }
   session.transaction.unwatch();
+  session.transaction.reply_start = session.out.size();
   session.out.array(total);
   first.reply();
   while (!rest.empty()) {
     const std::span<const Queued> queued = take_stretch(rest);
     Stretch next(session, queued);
     try {
+      output_budget(session).check();
       next.run();
     } catch (const Error&) {
       for (size_t i = 0; i < queued.size(); ++i) session.reply_with([] { throw; });

@@ -25,6 +25,7 @@ struct TransactionState {
   bool spoiled = false;  // A command was refused, so EXEC must be too.
   std::vector<Queued> queued;
   size_t queued_bytes = 0;
+  size_t reply_start = 0;             // Where EXEC's reply begins in the output.
   std::atomic<bool> touched = false;  // A watched key has changed.
   std::map<std::string, Watch> watches;
   size_t watched_bytes = 0;

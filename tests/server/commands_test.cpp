@@ -123,6 +123,49 @@ TEST_F(Served, WatchSeesEveryChangeAndNothingElse) {
   EXPECT_FALSE(commits_after([&] { Wire(port).call({"FLUSHALL"}); }));
 }
 
+TEST_F(Served, WatchSeesTheSameWritesAsRedisWhenNothingChanges) {
+  const auto aborts = [&](const Words& write) {
+    client.call({"WATCH", write[1]});
+    client.call(write);
+    client.call({"MULTI"});
+    return client.call({"EXEC"}) == "*-1";
+  };
+  for (const std::string& filler : {std::string("x"), std::string(5000, 'x')}) {
+    client.call({"SET", "text", filler, "PXAT", "9999999999999"});
+    client.call({"HSET", "hash", "f", "1", "g", filler});
+    client.call({"RPUSH", "list", filler});
+    client.call({"SADD", "set", "m", filler});
+    client.call({"ZADD", "zset", "1", "m", "2", filler});
+    for (const Words& write : std::vector<Words>{{"APPEND", "text", ""},
+                                                 {"PEXPIREAT", "text", "9999999999999"},
+                                                 {"GETEX", "text", "PXAT", "9999999999999"},
+                                                 {"HSET", "hash", "f", "1"},
+                                                 {"HINCRBY", "hash", "f", "0"},
+                                                 {"LTRIM", "list", "0", "-1"}}) {
+      EXPECT_TRUE(aborts(write)) << write[0];
+    }
+    for (const Words& write : std::vector<Words>{{"HSETNX", "hash", "f", "1"},
+                                                 {"PERSIST", "hash"},
+                                                 {"SADD", "set", "m"},
+                                                 {"ZADD", "zset", "1", "m"},
+                                                 {"LTRIM", "none", "0", "-1"},
+                                                 {"PEXPIRE", "none", "1000"}}) {
+      EXPECT_FALSE(aborts(write)) << write[0];
+    }
+  }
+}
+
+TEST_F(Served, ABadSubcommandSpoilsTheTransaction) {
+  for (const Words& bad : std::vector<Words>{{"CLIENT", "SETNAME"},
+                                             {"CLIENT", "NONE"},
+                                             {"CONFIG", "GET"},
+                                             {"COMMAND", "COUNT", "x"}}) {
+    client.call({"MULTI"});
+    EXPECT_THAT(client.call(bad), StartsWith("-ERR"));
+    EXPECT_THAT(client.call({"EXEC"}), StartsWith("-EXECABORT"));
+  }
+}
+
 TEST_F(Served, TransactionsAreAtomicToTheProgramsOwnThreads) {
   std::atomic<int> added = 0;
   std::jthread rival([&] {

@@ -62,6 +62,34 @@ TEST_F(Served, WaitingRequestsAndTransactionsAreBounded) {
   EXPECT_THAT(queuer.call({"EXEC"}), StartsWith("-EXECABORT"));
 }
 
+TEST_F(Served, AShortRequestCannotAskForAnUnboundedReply) {
+  const Server small(store, {.max_request_bytes = 10'000});
+  const std::string value(6000, 'x');
+  store->set("k", value);
+  store->call(Op::hset, "h", "f", value);
+  Wire wire(small.port());
+  const auto exec = [&](const std::string& lines) {
+    wire.send("MULTI\n" + lines + "EXEC\n");
+    for (auto left = std::ranges::count(lines, '\n'); left >= 0; --left) wire.reply();
+    return wire.reply();
+  };
+  EXPECT_THAT(wire.call({"MGET", "k", "k"}), StartsWith("*2"));
+  EXPECT_THAT(wire.call({"MGET", "k", "k", "k"}), StartsWith("-OOM"));
+  EXPECT_THAT(wire.call({"HMGET", "h", "f", "f", "f"}), StartsWith("-OOM"));
+  EXPECT_THAT(exec("SET new v\n" + repeated("HGETALL h\n", 3)), StartsWith("-OOM"));
+  EXPECT_FALSE(store->contains("new"));
+  for (const char* lines : {"GET k\nDBSIZE\n", "COMMAND\n"}) {
+    EXPECT_LT(exec(repeated(lines, 50)).size(), 40'000U) << lines;
+  }
+}
+
+TEST_F(Served, AnInlineCommandBeforeAuthIsBoundedLikeAnyRequest) {
+  const Server guarded(store, {.password = "secret"});
+  Wire wire(guarded.port());
+  wire.send("AUTH " + std::string(20'000, 'x') + "\n");
+  EXPECT_THAT(wire.reply(), HasSubstr("too big"));
+}
+
 TEST_F(Served, ClientsPastTheLimitAreTurnedAway) {
   const Server small(store, {.max_clients = 1});
   Wire first(small.port());

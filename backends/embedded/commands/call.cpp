@@ -25,6 +25,8 @@ void check_repetition(size_t items, size_t bytes) {
   if (items > most_items || bytes > longest_string) fail(out_of_range);
 }
 
+void ReplyBudget::refuse() { throw LimitExceeded("the reply would be too large"); }
+
 bool Call::is(size_t arg, std::string_view word) const {
   return std::ranges::equal(args[arg], word,
                             [](char a, char b) { return absl::ascii_tolower(a) == b; });

@@ -38,6 +38,18 @@ struct Range {
 // Fails if a reply that repeats stored data at the caller's wish would be too large.
 void check_repetition(size_t items, size_t bytes);
 
+// How much a batch has replied, against BatchRules::most_reply_bytes.
+struct ReplyBudget {
+  // Throws LimitExceeded if it is overdrawn.
+  void check() const {
+    if (spent > most) refuse();
+  }
+  [[noreturn]] static void refuse();
+
+  size_t most;
+  size_t spent = 0;
+};
+
 // One command as it runs. The number of its arguments fits its arity.
 struct Call {
   Op op;
@@ -45,6 +57,7 @@ struct Call {
   std::span<Slot* const> keys;  // In the order of the arguments.
   Transaction& transaction;
   Replies& replies;
+  ReplyBudget& budget;
 
   // The key's slot, which holds a value of this type or none; otherwise WRONGTYPE.
   Slot& key(Type type, size_t index = 0) const {
@@ -69,6 +82,8 @@ struct Call {
   void reply_flag(bool flag) const { replies.add_integer(flag ? 1 : 0); }
   void reply_text_or_nil(std::optional<std::string_view> text) const {
     if (text) {
+      budget.check();
+      budget.spent += text->size();
       replies.add_text(*text);
     } else {
       replies.add_nil();

@@ -104,6 +104,7 @@ void lrange(const Call& call) {
 void ltrim(const Call& call) {
   const Range kept = range_of(call);
   ListValue list = list_at(call);
+  if (call.keys[0]->exists()) call.keys[0]->rewritten = true;
   list.drop(End::front, kept.first);
   list.drop(End::back, list.size() - kept.count);
   call.reply_ok();

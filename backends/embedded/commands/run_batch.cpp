@@ -31,11 +31,20 @@ std::span<const std::string_view> add_now(const Call& call, uint32_t relative_ti
   return {args, call.args.size()};
 }
 
+size_t bytes_of(const Reply& reply) {
+  size_t bytes = sizeof(Reply);
+  if (reply.kind() == Reply::Kind::text) bytes += reply.text().size();
+  if (reply.kind() != Reply::Kind::array) return bytes;
+  for (const Reply& item : reply.items()) bytes += bytes_of(item);
+  return bytes;
+}
+
 // Takes the command's keys off the front of `keys`. Returns false if the command failed.
-bool run(Transaction& transaction, const Command& command, Slot* const*& keys, Replies& replies) {
+bool run(Transaction& transaction, const Command& command, Slot* const*& keys, Replies& replies,
+         ReplyBudget budget) {
   Slot* const* first_key = keys;
   for_each_key(command, [&](std::string_view /*key*/) { ++keys; });
-  Call call{command.op, command.args, {first_key, keys}, transaction, replies};
+  Call call{command.op, command.args, {first_key, keys}, transaction, replies, budget};
   try {
     if (!info(command.op).accepts(command.args.size())) call.fail_arity();
     if (command.relative_times != 0) call.args = add_now(call, command.relative_times);
@@ -67,9 +76,10 @@ void run_batch(Transaction& transaction, const BatchView& batch, Replies& replie
   transaction.lock();
 
   Slot* const* next_key = keys.data();
+  ReplyBudget budget{rules.most_reply_bytes};
   for (size_t i = 0; i < batch.guards.size(); ++i) {
     replies.start(1);
-    run(transaction, batch.guards[i].read, next_key, replies);
+    run(transaction, batch.guards[i].read, next_key, replies, budget);
     if (!replies[0].meets(batch.guards[i].expected) ||
         (rules.abandoned != nullptr && *rules.abandoned)) {
       replies.refuse(i);
@@ -78,7 +88,11 @@ void run_batch(Transaction& transaction, const BatchView& batch, Replies& replie
   }
   replies.start(batch.commands.size());
   for (const Command& command : batch.commands) {
-    if (!run(transaction, command, next_key, replies) && !rules.runs_past_errors) return;
+    if (budget.most != SIZE_MAX && replies.size() > 0) {
+      budget.spent += bytes_of(replies[replies.size() - 1]);
+      budget.check();
+    }
+    if (!run(transaction, command, next_key, replies, budget) && !rules.runs_past_errors) return;
   }
 }
 

@@ -73,7 +73,7 @@ class StringOptions {
 
 void reply_string(const Call& call, Slot& slot) {
   if (slot.value.type == Type::string) {
-    call.replies.add_text(StringValue(call.transaction, slot).text());
+    call.reply_text_or_nil(StringValue(call.transaction, slot).text());
   } else {
     call.replies.add_nil();
   }
@@ -156,6 +156,7 @@ void append(const Call& call) {
   StringValue string = string_at(call);
   check_length(string.size(), call.args[1]);
   string.append(call.args[1]);
+  call.keys[0]->rewritten = true;
   call.reply_count(string.size());
 }
 

@@ -53,6 +53,7 @@ std::string_view Members::pick(uint64_t random) const {
 }
 
 bool Members::put(std::string_view name, std::string_view value) {
+  if (type_ == Type::hash) slot_.rewritten = true;
   if (box() == nullptr) {
     const Place place = locate(name);
 
