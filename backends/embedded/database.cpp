@@ -126,6 +126,10 @@ void Database::backup(const std::string& directory) {
   write_backup(keyspace_, disk_.get(), directory);
 }
 
+void Database::adopt_after_fork() {
+  keyspace_.adopt_after_fork(/*in_use=*/!std::unique_lock(backup_mutex_, std::try_to_lock));
+}
+
 void Database::run(const BatchView& batch, Replies& replies, Access access,
                    const BatchRules& rules) {
   if (std::ranges::any_of(batch.commands, writes)) {

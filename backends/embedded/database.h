@@ -29,6 +29,9 @@ class Database {
   StoreStats stats();
   void backup(const std::string& directory);
 
+  // As Keyspace::adopt_after_fork.
+  void adopt_after_fork();
+
   // Zero if there is no limit.
   uint64_t max_memory() const { return max_memory_; }
 

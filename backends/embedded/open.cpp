@@ -62,7 +62,14 @@ class EmbeddedStore final : public Store, public Servable {
 
   void backup(const std::string& directory) override { database_->backup(directory); }
 
-  std::shared_ptr<Database> database() override { return database_; }
+  std::shared_ptr<Database> database() override {
+    if (syncs_itself_) {
+      throw InvalidArgument(
+          "the store cannot be served with sync=always, since this process first opened it "
+          "without");
+    }
+    return database_;
+  }
 
  private:
   bool syncs_itself_;
@@ -81,7 +88,7 @@ InMemory& in_memory() {
 }
 
 [[maybe_unused]] const int registered = pthread_atfork(nullptr, nullptr, [] {
-  for (Database* database : in_memory().all) database->keyspace().adopt_after_fork();
+  for (Database* database : in_memory().all) database->adopt_after_fork();
 });
 
 std::shared_ptr<Database> memory_database(const Options& options) {
