@@ -62,6 +62,18 @@ TEST_P(Backup, RefusesAPlaceThatHoldsAnything) {
   EXPECT_EQ(open_copy(target)->stats().keys, 0U);
 }
 
+TEST_P(Backup, IsPrivateUnlessItsDirectoryWasThere) {
+  namespace fs = std::filesystem;
+  store->backup(target);
+  EXPECT_EQ(fs::status(target).permissions() & fs::perms::all, fs::perms::owner_all);
+
+  const fs::path prepared = directory / "prepared";
+  fs::create_directory(prepared);
+  fs::permissions(prepared, static_cast<fs::perms>(0750));
+  store->backup(prepared);
+  EXPECT_EQ(static_cast<int>(fs::status(prepared).permissions()), 0750);
+}
+
 TEST_P(Backup, IsOfOneInstantWhileWritersGoOn) {
   const std::vector<std::string> accounts = numbers(0, 1000);
   std::atomic<size_t> transfers = 0;

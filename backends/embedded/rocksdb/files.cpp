@@ -113,9 +113,9 @@ Files& Files::system() {
   return *files;
 }
 
-// New files get the mode that RocksDB gives its own.
+// The umask decides who may use a new file.
 Descriptor::Descriptor(const fs::path& path, int flags)
-    : number_(::open(path.c_str(), flags | O_CLOEXEC, 0644)) {
+    : number_(::open(path.c_str(), flags | O_CLOEXEC, 0666)) {
   if (number_ < 0) throw_file_error("open", path, errno);
 }
 

@@ -25,12 +25,29 @@ Options options_for(const fs::path& path) {
   return options;
 }
 
+bool is_there(const fs::path& path) {
+  std::error_code ignored;  // Making the directory reports what is wrong.
+  return fs::exists(path, ignored);
+}
+
+// The source may be guarded by its own directory, by one above that, or by being only in RAM.
+void make_private(const fs::path& path) {
+  std::error_code error;
+  fs::permissions(path, fs::perms::group_all | fs::perms::others_all, fs::perm_options::remove,
+                  error);
+  // A file system with no permissions, such as FAT, refuses.
+  if (error && error != std::errc::operation_not_permitted) {
+    throw_file_error("set the permissions of", path, error.value());
+  }
+}
+
 }  // namespace
 
 NewStore::NewStore(const fs::path& path, Files& files)
-    : options_(options_for(path)), directory_(options_, files) {
+    : options_(options_for(path)), was_there_(is_there(path)), directory_(options_, files) {
   if (directory_.is_formatted()) refuse(path);
   try {
+    if (!was_there_) make_private(directory_.path());
     files.create(directory_.path() / marker_name, 1)->sync();
     files.sync_directory(directory_.path());
     table_.emplace(directory_, Table::Access::write);

@@ -11,6 +11,7 @@ namespace tenure::embedded {
 class NewStore {
  public:
   // Throws InvalidArgument unless the path is absent or an empty directory, or StorageError.
+  // A directory that it makes is for this user alone.
   NewStore(const std::filesystem::path& path, Files& files);
   NewStore(const NewStore&) = delete;
   NewStore& operator=(const NewStore&) = delete;
@@ -26,6 +27,7 @@ class NewStore {
   void discard() noexcept;
 
   Options options_;
+  bool was_there_;
   Directory directory_;
   std::optional<Table> table_;
   Record rows_;

@@ -1,6 +1,7 @@
 #include "embedded/rocksdb/table.h"
 
 #include <absl/strings/numbers.h>
+#include <fcntl.h>
 #include <rocksdb/cache.h>
 #include <rocksdb/db.h>
 #include <rocksdb/env.h>
@@ -81,6 +82,15 @@ void remove_empty_logs(const Directory& directory) {
   }
 }
 
+// RocksDB would make these two writable by their maker alone, whatever the umask, and no other user
+// could then take over. Its other files are never written by a later owner.
+void prepare_for_any_owner(const Directory& directory) {
+  std::error_code error;
+  std::filesystem::create_directory(directory.table_path(), error);
+  if (error) throw_file_error("create", directory.table_path(), error.value());
+  const Descriptor lock(directory.table_path() / "LOCK", O_RDWR | O_CREAT);
+}
+
 // RocksDB's exit handlers join its threads, so they hang or abort in a forked child. Call this once
 // they are registered, and such a child ends just before them.
 void guard_exit_of_forked_children() {
@@ -110,6 +120,7 @@ bool covers(std::span<const NetChanges::Range> ranges, std::string_view key) {
 Table::Table(const Directory& directory, Access access) : directory_(directory) {
   const rocksdb::Options options = options_for(directory);
   const std::string path = directory.table_path();
+  if (access == Access::write && !directory.is_formatted()) prepare_for_any_owner(directory);
   if (access == Access::write) remove_empty_logs(directory);
   rocksdb::DB* db = nullptr;
   check(access == Access::read ? rocksdb::DB::OpenForReadOnly(options, path, &db)
