@@ -81,9 +81,8 @@ class Stretch {
 
 // Takes the next stretch off `rest`. Only its last command may be on the whole keyspace.
 std::span<const Queued> take_stretch(std::span<const Queued>& rest) {
-  size_t size = 0;
-  while (size < rest.size() && rest[size++].command->kind != Kind::keyspace) {
-  }
+  size_t size = std::min<size_t>(1, rest.size());
+  while (size < rest.size() && rest[size - 1].command->kind != Kind::keyspace) ++size;
   return std::exchange(rest, rest.subspan(size)).first(size);
 }
 
