@@ -13,6 +13,7 @@
 #include "factory/option_reader.h"
 #include "factory/url.h"
 #include "redis/open.h"
+#include "redis/tls.h"
 #include "shared/open.h"
 
 namespace tenure {
@@ -29,16 +30,19 @@ StoreSettings read_settings(OptionReader& reader, const StoreOptions& options) {
   return settings;
 }
 
+// A shell does not expand a tilde inside a URL.
+std::string expand_home(const std::string& path) {
+  const char* home = std::getenv("HOME");
+  return home != nullptr && path.starts_with("~/") ? home + path.substr(1) : path;
+}
+
 // Absolute, so that the store is not lost when the program changes its directory.
 std::filesystem::path file_path(const Url& url) {
   if (url.path.empty()) {
     throw InvalidArgument("the store's URL names no path: write " + url.scheme + ":PATH");
   }
-  // A shell does not expand the tilde after a scheme.
-  const char* home = std::getenv("HOME");
-  if (home != nullptr && url.path.starts_with("~/")) return home + url.path.substr(1);
   std::error_code error;
-  std::filesystem::path path = std::filesystem::absolute(url.path, error);
+  std::filesystem::path path = std::filesystem::absolute(expand_home(url.path), error);
   if (error) throw StorageError("cannot find the working directory: " + error.message());
   return path;
 }
@@ -87,15 +91,75 @@ redis::Options read_redis(const Url& url, OptionReader& reader, const StoreOptio
   return result;
 }
 
+void read_hosts(const Url& url, uint16_t usual_port, redis::Options& server) {
+  for (const Url::Host& host : url.hosts) {
+    redis::Address& address =
+        &host == url.hosts.data() ? server.address : server.other_addresses.emplace_back();
+    address.host = host.name;
+    address.port = host.port.value_or(usual_port);
+  }
+}
+
+// `path` is what remains of the URL's path: nothing, "/" or "/NUMBER".
+size_t read_database(const std::string& path) {
+  size_t database = 0;
+  if (path.size() > 1 && !absl::SimpleAtoi(path.substr(1), &database)) {
+    throw InvalidArgument(
+        "the store's URL needs a database number at the end of its path, as in /0");
+  }
+  return database;
+}
+
+std::shared_ptr<const redis::TlsContext> read_tls(OptionReader& reader) {
+  redis::TlsOptions tls;
+  reader.read_text("tls_ca", tls.ca_file);
+  reader.read_text("tls_cert", tls.certificate_file);
+  reader.read_text("tls_key", tls.key_file);
+  reader.read_text("tls_server_name", tls.server_name);
+  if (tls.certificate_file.empty() && !tls.key_file.empty()) {
+    throw InvalidArgument("URL option 'tls_key': it needs tls_cert too");
+  }
+  for (std::string* file : {&tls.ca_file, &tls.certificate_file, &tls.key_file}) {
+    *file = expand_home(*file);
+  }
+  return redis::load_tls(tls);
+}
+
 std::shared_ptr<Store> open_redis_tcp(const Url& url, const StoreOptions& options) {
   OptionReader reader(url);
   redis::Options server = read_redis(url, reader, options);
+  if (url.scheme == "rediss") server.tls = read_tls(reader);
   reader.refuse_the_rest();
-  server.address.host = url.host;
-  server.address.port = url.port.value_or(server.address.port);
-  if (url.path.size() > 1 && !absl::SimpleAtoi(url.path.substr(1), &server.database)) {
-    throw InvalidArgument("the store's URL needs a database number after its host, as in /0");
+  read_hosts(url, server.address.port, server);
+  server.database = read_database(url.path);
+  return redis::open(server);
+}
+
+std::shared_ptr<Store> open_redis_sentinel(const Url& url, const StoreOptions& options) {
+  constexpr uint16_t sentinel_port = 26379;
+  OptionReader reader(url);
+  redis::Options server = read_redis(url, reader, options);
+  redis::SentinelOptions& sentinel = server.sentinel.emplace();
+  reader.read_text("sentinel_user", sentinel.user);
+  reader.read_text(std::string(sentinel_password_option), sentinel.password);
+  reader.read_duration("failover_timeout", sentinel.failover_timeout);
+  bool server_tls = false;
+  reader.read_flag("tls", server_tls);
+  bool sentinel_tls = server_tls;
+  reader.read_flag("sentinel_tls", sentinel_tls);
+  const auto tls = server_tls || sentinel_tls ? read_tls(reader) : nullptr;
+  if (server_tls) server.tls = tls;
+  if (sentinel_tls) sentinel.tls = tls;
+  reader.refuse_the_rest();
+
+  read_hosts(url, sentinel_port, server);
+  const size_t end = std::min(url.path.find('/', 1), url.path.size());
+  if (end <= 1) {
+    throw InvalidArgument("the store's URL names no service: write redis+sentinel://HOST/SERVICE");
   }
+  sentinel.service = url.path.substr(1, end - 1);
+  server.database = read_database(url.path.substr(end));
+  server.address.label = "the Redis service " + in_quotes(sentinel.service);
   return redis::open(server);
 }
 
@@ -122,6 +186,8 @@ constexpr auto schemes = std::to_array<Scheme>({
     {"memory", parse_local_url, open_memory},
     {"rocksdb", parse_local_url, open_rocksdb},
     {"redis", parse_network_url, open_redis_tcp},
+    {"rediss", parse_network_url, open_redis_tcp},
+    {"redis+sentinel", parse_network_url, open_redis_sentinel},
     {"redis+unix", parse_local_url, open_redis_unix},
 });
 
@@ -137,7 +203,8 @@ std::shared_ptr<Store> Store::open(std::string_view url, const StoreOptions& opt
   throw InvalidArgument(
       "the store's URL has " +
       (name.empty() ? "no scheme" : "the unknown scheme " + factory::in_quotes(name)) +
-      ": write memory:, rocksdb:PATH, redis://HOST or redis+unix:PATH");
+      ": write memory:, rocksdb:PATH, redis://HOST, rediss://HOST, redis+unix:PATH or "
+      "redis+sentinel://HOST/SERVICE");
 }
 
 }  // namespace tenure

@@ -19,6 +19,14 @@ namespace {
 
 }  // namespace
 
+OptionReader::OptionReader(const Url& url)
+    : scheme_(url.scheme),
+      unread_(url.options),
+      has_secret_(!unread_.empty() &&
+                  std::any_of(unread_.begin(), unread_.end() - 1, [](const Url::Option& option) {
+                    return option.name == sentinel_password_option;
+                  })) {}
+
 std::optional<std::string> OptionReader::take(const std::string& name) {
   known_.push_back(name);
   const auto option = std::ranges::find(unread_, name, &Url::Option::name);
@@ -38,6 +46,14 @@ std::optional<size_t> OptionReader::read_choice(const std::string& name,
     refuse(name, in_quotes(*value) + " is not one of " + absl::StrJoin(choices, ", "));
   }
   return choice - choices.begin();
+}
+
+void OptionReader::read_text(const std::string& name, std::string& text) {
+  std::optional<std::string> value = take(name);
+  if (!value) return;
+  if (value->empty()) refuse(name, "it is empty");
+  if (value->find('\0') != std::string::npos) refuse(name, "it holds a NUL character");
+  text = std::move(*value);
 }
 
 void OptionReader::read_flag(const std::string& name, bool& flag) {
@@ -77,6 +93,12 @@ void OptionReader::read_size(const std::string& name, uint64_t& size) {
 
 void OptionReader::refuse_the_rest() const {
   if (unread_.empty()) return;
+  if (has_secret_) {
+    // The unknown option may be the rest of a password.
+    throw InvalidArgument(
+        absl::StrCat("the store's URL has an unknown option: in a password write '&' as %26; a ",
+                     scheme_, ": store takes ", absl::StrJoin(known_, ", ")));
+  }
   refuse(unread_.front().name, absl::StrCat("a ", scheme_, ": store has no such option; it takes ",
                                             absl::StrJoin(known_, ", ")));
 }

@@ -15,8 +15,9 @@ namespace tenure::factory {
 // there, and throws InvalidArgument naming the option if its value is bad.
 class OptionReader {
  public:
-  explicit OptionReader(const Url& url) : scheme_(url.scheme), unread_(url.options) {}
+  explicit OptionReader(const Url& url);
 
+  void read_text(const std::string& name, std::string& text);
   void read_flag(const std::string& name, bool& flag);
   // From 1 ms to 100 years.
   void read_duration(const std::string& name, Millis& duration);
@@ -35,6 +36,7 @@ class OptionReader {
   std::string scheme_;
   std::vector<Url::Option> unread_;
   std::vector<std::string> known_;
+  bool has_secret_;
 };
 
 }  // namespace tenure::factory

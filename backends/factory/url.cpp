@@ -43,17 +43,21 @@ void read_credentials(std::string_view text, Url& url) {
   url.password = decode(colon == npos ? text : text.substr(colon + 1));
 }
 
+// Other clients take it as an option. Here it could end up in a host, a path or another option.
+void refuse_stray_password(const std::string& text) {
+  if (absl::AsciiStrToLower(text).find("password=") != npos) {
+    refuse("has no option 'password': a Redis store takes it as in redis://user:password@host");
+  }
+}
+
 // Reads the scheme and the options, and returns what lies between them.
 std::string_view read_ends(std::string_view text, Url& url) {
   if (text.find('\0') != npos) refuse("holds a NUL character");
   url.scheme = scheme_of(text);
   text.remove_prefix(url.scheme.size() + 1);
-  // Other clients take it as an option. Here it could end up in a host, a path or another option.
-  const std::string after_credentials(text.substr(text.rfind('@') + 1));
-  if (absl::AsciiStrToLower(after_credentials).find("password=") != npos) {
-    refuse("has no option 'password': a Redis store takes it as in redis://user:password@host");
-  }
   const size_t mark = text.find('?');
+  const std::string_view middle = text.substr(0, mark);
+  refuse_stray_password(std::string(middle.substr(middle.rfind('@') + 1)));
   if (mark == npos) return text;
   const std::string query(text.substr(mark + 1));
   if (query.find('@') != npos) {
@@ -62,9 +66,10 @@ std::string_view read_ends(std::string_view text, Url& url) {
   for (const auto option : absl::StrSplit(query, '&', absl::SkipEmpty())) {
     const std::pair<std::string, std::string> parts =
         absl::StrSplit(option, absl::MaxSplits('=', 1));
+    if (parts.first != sentinel_password_option) refuse_stray_password(std::string(option));
     url.options.push_back({decode(parts.first), decode(parts.second)});
   }
-  return text.substr(0, mark);
+  return middle;
 }
 
 uint16_t read_port(std::string_view text) {
@@ -74,6 +79,20 @@ uint16_t read_port(std::string_view text) {
     refuse("needs a port from 1 to 65535");
   }
   return static_cast<uint16_t>(port);
+}
+
+// Takes the credentials and the host of //[credentials@]host[:port][/path].
+void read_host(const std::string& text, Url& url) {
+  UriUriA uri;
+  if (uriParseSingleUriA(&uri, text.c_str(), nullptr) != 0) refuse_as_malformed(url.scheme);
+  const std::unique_ptr<UriUriA, decltype(&uriFreeUriMembersA)> owner(&uri, uriFreeUriMembersA);
+  if (uri.fragment.first != nullptr) refuse_as_malformed(url.scheme);
+  read_credentials(text_of(uri.userInfo), url);
+  Url::Host& host = url.hosts.emplace_back();
+  host.name = decode(text_of(uri.hostText));
+  if (host.name.empty()) refuse("names no host");
+  if (host.name.find('\0') != npos) refuse("has a NUL character in a host");
+  if (!text_of(uri.portText).empty()) host.port = read_port(text_of(uri.portText));
 }
 
 }  // namespace
@@ -88,19 +107,15 @@ std::string scheme_of(std::string_view text) {
 Url parse_network_url(std::string_view text) {
   Url url;
   const std::string_view middle = read_ends(text, url);
-  UriUriA uri;
-  if (!middle.starts_with("//") ||
-      uriParseSingleUriExA(&uri, middle.data(), middle.data() + middle.size(), nullptr) != 0) {
-    refuse_as_malformed(url.scheme);
+  if (!middle.starts_with("//")) refuse_as_malformed(url.scheme);
+  const std::string authority(middle.substr(2, middle.find('/', 2) - 2));
+  const std::string_view path = middle.substr(2 + authority.size());
+  if (path.find('@') != npos) refuse_as_malformed(url.scheme);
+  const size_t hosts = authority.rfind('@') + 1;
+  for (const std::string& host :
+       std::vector<std::string>(absl::StrSplit(authority.substr(hosts), ','))) {
+    read_host("//" + authority.substr(0, hosts) + host + std::string(path), url);
   }
-  const std::unique_ptr<UriUriA, decltype(&uriFreeUriMembersA)> owner(&uri, uriFreeUriMembersA);
-  const std::string_view path = middle.substr(std::min(middle.find('/', 2), middle.size()));
-  if (uri.fragment.first != nullptr || path.find('@') != npos) refuse_as_malformed(url.scheme);
-
-  read_credentials(text_of(uri.userInfo), url);
-  url.host = decode(text_of(uri.hostText));
-  if (url.host.empty()) refuse("names no host");
-  if (!text_of(uri.portText).empty()) url.port = read_port(text_of(uri.portText));
   url.path = decode(path);
   return url;
 }

@@ -16,19 +16,27 @@ struct Url {
     std::string value;
   };
 
+  struct Host {
+    std::string name;
+    std::optional<uint16_t> port;
+  };
+
   std::string scheme;  // In lower case.
   std::string user;
   std::string password;
-  std::string host;
-  std::optional<uint16_t> port;
+  std::vector<Host> hosts;
   std::string path;
   std::vector<Option> options;
 };
 
+// The one option whose value is a secret.
+inline constexpr std::string_view sentinel_password_option = "sentinel_password";
+
 // The text before the first colon, in lower case, or nothing if that cannot be a scheme.
 std::string scheme_of(std::string_view text);
 
-// SCHEME://[[user]:password@]host[:port][/path][?options], by RFC 3986.
+// SCHEME://[[user]:password@]host[:port][,host[:port]...][/path][?options]. With any one of the
+// hosts it follows RFC 3986.
 Url parse_network_url(std::string_view text);
 
 // SCHEME:[//[[user]:password@]]path[?options]. The path runs to the first '?' and needs no other

@@ -1,5 +1,6 @@
 #include "redis/client.h"
 
+#include <algorithm>
 #include <thread>
 #include <utility>
 
@@ -37,6 +38,7 @@ void send_on(Connection& connection, const Request& request) {
 }  // namespace
 
 Client::Client(const Options& options) : options_(options), pool_(options.idle_connections) {
+  if (options.sentinel) sentinels_ = std::make_unique<Sentinels>(options);
   try {
     auto connection = connect();
     is_native_ = connection->is_native();
@@ -46,11 +48,18 @@ Client::Client(const Options& options) : options_(options), pool_(options.idle_c
   }
 }
 
-std::unique_ptr<Connection> Client::connect() { return std::make_unique<Connection>(options_); }
+std::unique_ptr<Connection> Client::connect() {
+  return sentinels_ ? sentinels_->connect() : std::make_unique<Connection>(options_);
+}
+
+bool Client::is_demoted(std::string_view error) const {
+  return sentinels_ && error.starts_with("READONLY ");
+}
 
 // Sends on `idle` if that is still open, and otherwise on a new connection. A request that was not
 // sent whole cannot run, so every failure here leaves the data as it was.
 std::unique_ptr<Connection> Client::send(const Request& request, std::unique_ptr<Connection> idle) {
+  if (idle && sentinels_ && !sentinels_->still_name(idle->address())) idle.reset();
   // A read can be repeated if the connection turns out to be closed, so it spares the check.
   if (idle && (request.effect == Request::Effect::reads || !idle->socket().silently_closed())) {
     try {
@@ -76,7 +85,7 @@ std::string_view Client::exchange_once(const Request& request, Replies& replies)
     std::unique_ptr<Connection> connection = send(request, std::exchange(idle, nullptr));
     try {
       const std::string_view error = connection->receive(request, replies);
-      pool_.put_back(std::move(connection));
+      if (!is_demoted(error)) pool_.put_back(std::move(connection));
       return error;
     } catch (const Goodbye& goodbye) {
       if (!may_repeat) throw_unavailable(address(), goodbye);
@@ -93,7 +102,7 @@ std::string_view Client::exchange(const Request& request, Replies& replies) {
   std::string_view error = exchange_once(request, replies);
   if (error.empty()) return error;
   const Deadline deadline = steady_clock::now() + options_.timeout;
-  while (error.starts_with("LOADING ") && steady_clock::now() < deadline) {
+  while ((error.starts_with("LOADING ") || is_demoted(error)) && steady_clock::now() < deadline) {
     std::this_thread::sleep_for(loading_retry_interval);
     error = exchange_once(request, replies);
   }
@@ -110,6 +119,7 @@ const Reply& Client::ask(const Words& words, Replies& replies) {
 bool Client::block(const Words& words, Deadline deadline, const std::stop_token& stop) {
   const Request request{words};
   std::unique_ptr<Connection> connection = send(request, pool_.take());
+  if (sentinels_) deadline = std::min(deadline, steady_clock::now() + Sentinels::trust_period);
   try {
     {
       const std::stop_callback wake(stop, [&] { connection->socket().interrupt(); });

@@ -7,6 +7,7 @@
 #include "redis/open.h"
 #include "redis/pool.h"
 #include "redis/request.h"
+#include "redis/sentinels.h"
 
 namespace tenure::redis {
 
@@ -42,11 +43,14 @@ class Client {
  private:
   // Makes every connection of this client. Throws ConnectionLost.
   std::unique_ptr<Connection> connect();
+  // Whether the error says that a primary behind Sentinels has become a replica, and ran nothing.
+  bool is_demoted(std::string_view error) const;
   std::string_view exchange_once(const Request& request, Replies& replies);
   std::unique_ptr<Connection> send(const Request& request, std::unique_ptr<Connection> idle);
 
   Options options_;
   Pool pool_;
+  std::unique_ptr<Sentinels> sentinels_;  // Null unless they say where the server is.
   bool is_native_ = false;
 };
 

@@ -6,22 +6,23 @@
 namespace tenure::redis {
 namespace {
 
-Reply field_of(const Reply& hello, std::string_view name) {
-  const std::span<const Reply> items = hello.items();
-  for (size_t i = 0; i + 1 < items.size(); i += 2) {
-    if (items[i].text() == name) return items[i + 1];
-  }
-  return {};
-}
-
 [[noreturn]] void refuse(const Options& options, const std::string& reason) {
   throw InvalidArgument(options.address.describe() + " " + reason);
 }
 
 }  // namespace
 
-Connection::Connection(const Options& options) : socket_(options.address, options.timeout) {
-  greet(options);
+Reply field_of(const Reply& fields, std::string_view name) {
+  const std::span<const Reply> items = fields.items();
+  for (size_t i = 0; i + 1 < items.size(); i += 2) {
+    if (items[i].text() == name) return items[i + 1];
+  }
+  return {};
+}
+
+Connection::Connection(const Options& options, Peer peer)
+    : address_(options.address), socket_(options.address, options.timeout, options.tls.get()) {
+  greet(options, peer);
   if (options.database == 0) return;
   const std::string database = std::to_string(options.database);
   Replies replies;
@@ -30,7 +31,7 @@ Connection::Connection(const Options& options) : socket_(options.address, option
   if (!error.empty()) refuse(options, "has no database " + database);
 }
 
-void Connection::greet(const Options& options) {
+void Connection::greet(const Options& options, Peer peer) {
   Words hello{"HELLO", "2"};
   if (!options.user.empty() || !options.password.empty()) {
     hello.add("AUTH");
@@ -39,7 +40,10 @@ void Connection::greet(const Options& options) {
   }
   Replies replies;
   const std::string_view error = exchange(hello, replies);
-  if (error.starts_with("NOAUTH")) refuse(options, "needs a password, and the URL has none");
+  if (error.starts_with("NOAUTH")) {
+    refuse(options, peer == Peer::sentinel ? "needs a password: give the option sentinel_password"
+                                           : "needs a password, and the URL has none");
+  }
   if (error.starts_with("WRONGPASS")) refuse(options, "refused the user or password");
   throw_if_not_served(options.address, error);
   // Any other error is not shown: one about an unknown command quotes the password.
@@ -47,6 +51,14 @@ void Connection::greet(const Options& options) {
   if (version.empty() || (version.find('.') == 1 && version[0] < '7')) {
     refuse(options, "is not Redis 7 or later");
   }
+  const bool is_sentinel = field_of(replies[0], "mode").text() == "sentinel";
+  if (is_sentinel != (peer == Peer::sentinel)) {
+    refuse(options, is_sentinel ? "is a Sentinel: write redis+sentinel://HOST/SERVICE"
+                                : "is not a Sentinel");
+  }
+  if (is_sentinel) return;
+  // This is what ROLE says, but every user may ask it.
+  is_replica_ = field_of(replies[0], "role").text() == "replica";
   if (field_of(replies[0], "mode").text() != "standalone") {
     refuse(options, "is a Cluster node or a Sentinel; only a standalone server is supported");
   }

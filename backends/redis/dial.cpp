@@ -46,11 +46,12 @@ asio::error_code connect(asio::io_context& context, Protocol::socket& socket,
 
 }  // namespace
 
-std::string Address::describe() const {
-  if (!label.empty()) return label;
+std::string Address::describe() const { return label.empty() ? "Redis at " + location() : label; }
+
+std::string Address::location() const {
   const std::string name = host.find(':') == std::string::npos ? host : "[" + host + "]";
-  return "Redis at " + absl::Utf8SafeCHexEscape(
-                           socket_path.empty() ? name + ":" + std::to_string(port) : socket_path);
+  return absl::Utf8SafeCHexEscape(socket_path.empty() ? name + ":" + std::to_string(port)
+                                                      : socket_path);
 }
 
 int dial(const Address& address, Millis timeout) try {

@@ -15,9 +15,16 @@ parts += static_library(
     'remote_store.cpp',
     'reply_reader.cpp',
     'request.cpp',
+    'sentinels.cpp',
     'server_error.cpp',
     'socket.cpp',
+    'tls.cpp',
   ),
   include_directories: backend_headers,
-  dependencies: [abseil, threads, dependency('hiredis', include_type: 'system')],
+  dependencies: [
+    abseil,
+    threads,
+    dependency('hiredis', include_type: 'system'),
+    dependency('openssl', version: '>=3', include_type: 'system'),
+  ],
 )

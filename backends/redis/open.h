@@ -17,6 +17,8 @@ struct Address {
   // What messages call the server, if not "Redis at HOST:PORT".
   std::string label;
 
+  // HOST:PORT or the path, safe to show.
+  std::string location() const;
   std::string describe() const;
 };
 
@@ -30,6 +32,8 @@ struct SentinelOptions {
   std::string user;
   std::string password;
   std::shared_ptr<const TlsContext> tls;
+  // The longest wait for them to replace a server that has failed.
+  Millis failover_timeout{60'000};
 };
 
 struct Options {

@@ -29,16 +29,16 @@ iovec piece(std::string_view text) {
 
 }  // namespace
 
-Socket::Socket(const Address& address, Millis timeout)
+PlainSocket::PlainSocket(const Address& address, Millis timeout)
     : descriptor_(dial(address, timeout)), is_tcp_(address.socket_path.empty()), timeout_(timeout) {
   // With the limit in the kernel, receiving needs no poll first.
   const timeval limit{timeout.count() / 1000, timeout.count() % 1000 * 1000};
   setsockopt(descriptor_, SOL_SOCKET, SO_RCVTIMEO, &limit, sizeof limit);
 }
 
-Socket::~Socket() { close(descriptor_); }
+PlainSocket::~PlainSocket() { close(descriptor_); }
 
-void Socket::send(std::string_view head, std::string_view body) {
+void PlainSocket::send(std::string_view head, std::string_view body) {
   while (!head.empty() || !body.empty()) {
     std::array pieces{piece(head), piece(body)};
     msghdr message{};
@@ -57,7 +57,7 @@ void Socket::send(std::string_view head, std::string_view body) {
   }
 }
 
-std::string_view Socket::receive(std::span<char> buffer) {
+std::string_view PlainSocket::receive(std::span<char> buffer) {
   const Deadline deadline = steady_clock::now() + timeout_;
   while (true) {
     const ssize_t size = recv(descriptor_, buffer.data(), buffer.size(), 0);
@@ -69,17 +69,19 @@ std::string_view Socket::receive(std::span<char> buffer) {
   }
 }
 
-bool Socket::becomes_readable(Deadline deadline) const { return becomes_ready(POLLIN, deadline); }
+bool PlainSocket::becomes_readable(Deadline deadline) const {
+  return becomes_ready(POLLIN, deadline);
+}
 
-bool Socket::silently_closed() const {
+bool PlainSocket::silently_closed() const {
   if (!is_tcp_) return false;  // Sending on a closed Unix socket fails at once.
   char byte = 0;
   return recv(descriptor_, &byte, 1, MSG_PEEK | MSG_DONTWAIT) >= 0 || errno != EAGAIN;
 }
 
-void Socket::interrupt() const { shutdown(descriptor_, SHUT_RDWR); }
+void PlainSocket::interrupt() const { shutdown(descriptor_, SHUT_RDWR); }
 
-bool Socket::becomes_ready(short event, Deadline deadline) const {
+bool PlainSocket::becomes_ready(short event, Deadline deadline) const {
   while (true) {
     const int64_t left = std::chrono::ceil<Millis>(deadline - steady_clock::now()).count();
     pollfd watched{descriptor_, event, 0};
@@ -92,6 +94,6 @@ bool Socket::becomes_ready(short event, Deadline deadline) const {
   }
 }
 
-void Socket::time_out() const { throw TimedOut("no answer in " + format_duration(timeout_)); }
+void PlainSocket::time_out() const { throw TimedOut("no answer in " + format_duration(timeout_)); }
 
 }  // namespace tenure::redis

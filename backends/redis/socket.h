@@ -1,11 +1,13 @@
 #pragma once
 
 #include <chrono>
+#include <optional>
 #include <span>
 #include <stdexcept>
 #include <string_view>
 
 #include "redis/open.h"
+#include "redis/tls.h"
 
 namespace tenure::redis {
 
@@ -30,13 +32,13 @@ class Goodbye : public ConnectionLost {
 
 // A connected stream. An exchange costs one system call to send and one to receive. No method
 // raises SIGPIPE or gives up because of a signal, and each throws ConnectionLost.
-class Socket {
+class PlainSocket {
  public:
-  Socket(const Address& address, Millis timeout);
-  Socket(const Socket&) = delete;
-  Socket& operator=(const Socket&) = delete;
+  PlainSocket(const Address& address, Millis timeout);
+  PlainSocket(const PlainSocket&) = delete;
+  PlainSocket& operator=(const PlainSocket&) = delete;
   // Leaves the stream open for any other process that has it.
-  ~Socket();
+  ~PlainSocket();
 
   // If this throws, the last byte was not sent.
   void send(std::string_view head, std::string_view body);
@@ -57,6 +59,33 @@ class Socket {
   int descriptor_;
   bool is_tcp_;
   Millis timeout_;
+};
+
+// A PlainSocket, with TLS on it if `tls` is not null.
+class Socket {
+ public:
+  Socket(const Address& address, Millis timeout, const TlsContext* tls) : plain_(address, timeout) {
+    if (tls != nullptr) tls_.emplace(*tls, address, plain_);
+  }
+
+  void send(std::string_view head, std::string_view body) {
+    tls_ ? tls_->send(head, body) : plain_.send(head, body);
+  }
+  std::string_view receive(std::span<char> buffer) {
+    return tls_ ? tls_->receive(buffer) : plain_.receive(buffer);
+  }
+
+  bool becomes_readable(Deadline deadline) const {
+    return has_unread() || plain_.becomes_readable(deadline);
+  }
+  bool silently_closed() const { return has_unread() || plain_.silently_closed(); }
+  void interrupt() const { plain_.interrupt(); }
+
+ private:
+  bool has_unread() const { return tls_ && tls_->has_unread(); }
+
+  PlainSocket plain_;
+  std::optional<TlsSession> tls_;
 };
 
 }  // namespace tenure::redis
