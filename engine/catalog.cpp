@@ -83,8 +83,14 @@ void list_namespace(const Space& space) {
 }  // namespace
 
 Policy read_domain(Store& store, std::string_view domain) {
-  const Replies replies = store.call(Op::hmget, domain_key(domain), field::format, field::policy);
+  const Replies replies =
+      store.call(Op::hmget, domain_key(domain), field::format, field::policy, field::copy);
   const std::span<const Reply> fields = replies[0].items();
+  if (!fields[2].is_nil()) {
+    throw Unavailable(cat("the domain ", domain,
+                          " is an incomplete copy: the copy is still running, was interrupted or "
+                          "failed. Let it finish, or copy again"));
+  }
   if (fields[0].is_nil()) throw_no_domain(domain);
   const std::optional<int64_t> format = to_integer(fields[0].text());
   if (format > format_version) {
@@ -102,6 +108,7 @@ void create_domain_if_missing(Store& store, std::string_view domain, const Polic
   store.call(Op::sadd, domains_key, domain);
   Batch batch;
   batch.guard(expect::absent(), Op::hget, key, field::format);
+  batch.guard(expect::absent(), Op::hget, key, field::copy);
   batch.add(Op::hset, key, field::format, format_version, field::policy,
             encode_policy(default_policy));
   store.run(batch);
@@ -115,7 +122,10 @@ void write_domain_default(Store& store, std::string_view domain, const Policy& d
 }
 
 void remove_domain(Store& store, std::string_view domain) {
-  store.call(Op::unlink, domain_key(domain), namespaces_key(domain));
+  Batch batch;
+  batch.guard(expect::absent(), Op::hget, domain_key(domain), field::copy);
+  batch.add(Op::unlink, domain_key(domain), namespaces_key(domain));
+  if (store.run(batch).refused()) return;
   store.call(Op::srem, domains_key, domain);
   // Another process may have created it again in between.
   if (store.contains(domain_key(domain))) store.call(Op::sadd, domains_key, domain);
@@ -123,7 +133,9 @@ void remove_domain(Store& store, std::string_view domain) {
 
 std::vector<std::string> listed_domains(Store& store) {
   std::vector<std::string> names = sorted_members(store, domains_key);
-  std::erase_if(names, [&](const std::string& name) { return !store.contains(domain_key(name)); });
+  std::erase_if(names, [&](const std::string& name) {
+    return store.call(Op::hget, domain_key(name), field::format)[0].is_nil();
+  });
   return names;
 }
 

@@ -14,7 +14,8 @@
 
 namespace tenure::engine {
 
-// Returns the stored default policy. Throws NotFound, or InvalidArgument for a newer format.
+// Returns the stored default policy. Throws NotFound, InvalidArgument for a newer format, or
+// Unavailable for an unfinished copy.
 Policy read_domain(Store& store, std::string_view domain);
 void create_domain_if_missing(Store& store, std::string_view domain, const Policy& default_policy);
 void write_domain_default(Store& store, std::string_view domain, const Policy& default_policy);

@@ -4,10 +4,16 @@ engine_part = static_library(
   'engine',
   files(
     'catalog.cpp',
+    'config/config.cpp',
+    'config/url_paths.cpp',
     'coordination/acquire.cpp',
     'coordination/held_lease.cpp',
     'coordination/held_lock.cpp',
     'coordination/renewer.cpp',
+    'copy/copy.cpp',
+    'copy/live_keys.cpp',
+    'copy/namespace_copy.cpp',
+    'copy/target.cpp',
     'domain.cpp',
     'graph/hold.cpp',
     'graph/plan.cpp',
@@ -61,6 +67,7 @@ engine_part = static_library(
     dependency('liburiparser', include_type: 'system'),
     dependency('libxxhash', include_type: 'system'),
     dependency('simdjson', include_type: 'system'),
+    dependency('tomlplusplus', include_type: 'system'),
   ],
 )
 parts += engine_part

@@ -3,6 +3,7 @@ tenure_command = executable(
   files(
     'cli/child.cpp',
     'cli/command_line.cpp',
+    'cli/copy_command.cpp',
     'cli/input.cpp',
     'cli/lifetime_commands.cpp',
     'cli/lock_command.cpp',
@@ -19,4 +20,5 @@ tenure_command = executable(
   install_rpath: get_option('prefix') / get_option('libdir'),
 )
 
+visits = executable('tenure-visits', files('examples/visits.cpp'), dependencies: tenure_dep)
 demo = executable('tenure-demo', files('examples/demo.cpp'), dependencies: tenure_dep)

@@ -27,6 +27,7 @@ inline constexpr std::string_view hold = "hold";        // See graph/hold.h.
 inline constexpr std::string_view format = "format";
 inline constexpr std::string_view policy = "policy";
 inline constexpr std::string_view fence = "fence";  // The last fencing token.
+inline constexpr std::string_view copy = "copy";    // See copy/target.h.
 // Of a lock.
 inline constexpr std::string_view holder = "holder";
 inline constexpr std::string_view waiters = "waiters";
@@ -63,6 +64,8 @@ class Keys {
   const std::string& settings() const { return settings_; }
   // Sorted set: the id of each tracked tree that can expire, by when to look at it next.
   const std::string& due() const { return due_; }
+  // String: the token of the copy that is writing the namespace.
+  std::string copy_claim() const { return cat(prefix_, "copy"); }
 
   std::string record(std::string_view name) const { return of(key_kind::record, name); }
   std::string elements(std::string_view name) const { return of(key_kind::elements, name); }

@@ -16,6 +16,8 @@ namespace engine {
 class OpenDomain;
 }
 
+struct Config;
+
 struct DomainOptions {
   // Stored when the domain is created, as permanent if none is given. Opening an existing domain
   // with a different one throws InvalidArgument.
@@ -47,6 +49,8 @@ class Domain {
                      const DomainOptions& options = {});
   static Domain open(std::shared_ptr<Store> store, std::string_view name,
                      const DomainOptions& options = {});
+  // Opens the configured domain, and creates its missing namespaces unless the store is read-only.
+  static Domain open(const Config& config, const StoreOptions& store_options = {});
   // The names of a store's domains, sorted.
   static std::vector<std::string> list(Store& store);
 

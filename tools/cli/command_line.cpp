@@ -50,7 +50,7 @@ int count_own_words(std::span<const char* const> words, const std::vector<Comman
   size_t at = 1;
   while (at < words.size() && words[at][0] == '-') {
     const std::string_view option = words[at];
-    at += option == "--url" || option == "--domain" ? 2U : 1U;
+    at += option == "--url" || option == "--config" || option == "--domain" ? 2U : 1U;
   }
   const bool runs_program =
       at < words.size() && std::ranges::any_of(
@@ -72,9 +72,15 @@ std::optional<Invocation> parse_command_line(int argc, const char* const* argv,
   app.set_version_flag("--version", "tenure " TENURE_VERSION);
   app.require_subcommand(0, 1)->fallthrough()->allow_extras()->footer(overview);
   declare(app,
-          {Kind::option, "--url", "The store. Else TENURE_URL, else rocksdb:./tenure-data", "URL"},
+          {Kind::option, "--url",
+           "The store. Else TENURE_URL, else ./tenure.toml's, else rocksdb:./tenure-data", "URL"},
           arguments);
-  declare(app, {Kind::option, "--domain", "The domain. Else default", "NAME"}, arguments);
+  declare(app,
+          {Kind::option, "--config",
+           "A file in place of ./tenure.toml. Its URL wins over TENURE_URL", "FILE"},
+          arguments);
+  declare(app, {Kind::option, "--domain", "The domain. Else the file's, else default", "NAME"},
+          arguments);
   for (const Command& command : commands) {
     CLI::App* parser = app.add_subcommand(command.name, command.summary);
     parser->footer("Example:\n  " + command.example);

@@ -35,7 +35,7 @@ Lock acquire(const Session& session, const LockOptions& options) {
     return session.open_domain(target.steps.empty() ? Access::create : Access::change);
   }();
   if (!target.steps.empty()) return domain.at(target).object().lock(options);
-  return domain.ensure_namespace(target.namespace_name).lock(target.name, options);
+  return session.ensure_namespace(domain).lock(target.name, options);
 }
 
 // Returns whether the lock was held to the end. An outage now must not hide the program's status.

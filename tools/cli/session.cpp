@@ -13,10 +13,23 @@ namespace {
 // Store::open ignores the space around a URL, so none may be left inside when an option is added.
 std::string trimmed(const std::string& url) { return std::string(absl::StripAsciiWhitespace(url)); }
 
-std::string store_url(const Arguments& arguments) {
+Config read_config(const Arguments& arguments) {
+  if (arguments.has("--config")) {
+    if (arguments.has("--url")) throw InvalidArgument("give --url or --config, not both");
+    return Config::read(arguments["--config"]);
+  }
+  constexpr const char* usual = "tenure.toml";
+  std::error_code ignored;
+  // A link that leads nowhere is an error, not a reason to use another store.
+  return exists(std::filesystem::symlink_status(usual, ignored)) ? Config::read(usual) : Config{};
+}
+
+std::string store_url(const Arguments& arguments, const Config& config) {
   if (arguments.has("--url")) return trimmed(arguments["--url"]);
+  if (arguments.has("--config") && !config.url.empty()) return config.url;
   const char* url = std::getenv("TENURE_URL");
-  return url != nullptr && *url != '\0' ? trimmed(url) : "rocksdb:./tenure-data";
+  if (url != nullptr && *url != '\0') return trimmed(url);
+  return config.url.empty() ? "rocksdb:./tenure-data" : config.url;
 }
 
 // The URL with read_only=true, in place of its own word on that.
@@ -43,16 +56,24 @@ std::shared_ptr<Store> open_store(const std::string& url) {
 
 }  // namespace
 
-Session::Session(const Arguments& arguments) : url_(store_url(arguments)) {
+Session::Session(const Arguments& arguments)
+    : config_(read_config(arguments)), url_(store_url(arguments, config_)) {
   if (arguments.has("TARGET")) target_ = Uri::parse(arguments["TARGET"]);
   if (target_.domain.empty()) {
-    target_.domain = arguments.has("--domain") ? arguments["--domain"] : "default";
+    target_.domain = arguments.has("--domain") ? arguments["--domain"] : config_.domain;
     // Refuses a bad domain name before a directory is made for it.
     if (arguments.has("TARGET")) Uri::parse(target_.to_string());
   } else if (arguments.has("--domain") && arguments["--domain"] != target_.domain) {
     throw InvalidArgument("the URI is in the domain " + target_.domain + ", but --domain is " +
                           arguments["--domain"]);
   }
+  if (target_.domain != config_.domain) config_ = {};
+}
+
+Session Session::on(const std::string& url) const {
+  Session other = *this;
+  other.url_ = trimmed(url);
+  return other;
 }
 
 std::shared_ptr<Store> Session::open_whole_store() const { return open_store(url_); }
@@ -62,8 +83,17 @@ std::shared_ptr<Store> Session::open_store_to_read() const { return open_store(r
 Domain Session::open_domain(Access access) const {
   // A read-only open throws NotFound where a writable one would make the directory.
   if (access == Access::change && may_create_directory(url_)) open_store(read_only(url_));
+  DomainOptions options{.lock = config_.options.lock, .create = access == Access::create};
+  if (options.create) options.default_policy = config_.options.default_policy;
   return Domain::open(open_store(access == Access::read ? read_only(url_) : url_), target_.domain,
-                      {.create = access == Access::create});
+                      options);
+}
+
+Namespace Session::ensure_namespace(const Domain& domain) const {
+  const auto configured = config_.namespaces.find(target_.namespace_name);
+  return domain.ensure_namespace(target_.namespace_name, configured == config_.namespaces.end()
+                                                             ? std::nullopt
+                                                             : configured->second);
 }
 
 Path Session::open_target(Access access) const {
@@ -74,7 +104,7 @@ Path Session::open_target(Access access) const {
   // An element can only be made in an object that is there already.
   if (access == Access::create && !target_.steps.empty()) access = Access::change;
   const Domain domain = open_domain(access);
-  if (access == Access::create) domain.ensure_namespace(target_.namespace_name);
+  if (access == Access::create) ensure_namespace(domain);
   return domain.at(target_);
 }
 

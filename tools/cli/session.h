@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tenure/domain.h>
+#include <tenure/config.h>
 
 #include <cstdint>
 #include <optional>
@@ -23,16 +23,23 @@ class Session {
   // With the domain filled in. Its namespace is empty if there is no TARGET.
   const Uri& target() const { return target_; }
 
+  // The same, on another store.
+  Session on(const std::string& url) const;
+
   // With no domain in it.
   std::shared_ptr<Store> open_whole_store() const;
   std::shared_ptr<Store> open_store_to_read() const;
 
   Domain open_domain(Access access) const;
 
+  // Creates the TARGET's namespace if it is missing, with the file's default policy.
+  Namespace ensure_namespace(const Domain& domain) const;
+
   // The place that the TARGET names. Throws InvalidArgument if that is a whole namespace.
   Path open_target(Access access) const;
 
  private:
+  Config config_;  // Empty if the file is about another domain.
   std::string url_;
   Uri target_;
 };

@@ -1,0 +1,57 @@
+#pragma once
+
+// Reading all that lives in a namespace, a bounded amount at a time.
+
+#include "layout/space.h"
+
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace tenure::engine {
+
+// A key of an object, a tree or a lease that has not expired and is not a draft.
+struct LiveKey {
+  std::string key;
+  std::string name;
+  std::string_view kind;  // One of key_kind.
+  Op size_op;             // LLEN, HLEN or SCARD, which also tells its type.
+  int64_t size = 0;
+  // Negative if there is none: the key's own, and that of the tree that it lives and dies with.
+  int64_t deadline = -1;
+  int64_t tree_deadline = -1;
+  std::string due_id = {};  // On the record of a root that belongs in the due index.
+};
+
+// Calls `visit` for each page of the namespace's live keys. A page may be empty or repeat a key.
+void for_each_live_page(const Space& space,
+                        const std::function<void(std::span<const LiveKey>)>& visit);
+
+// All of a key's contents, or a part of a large one's.
+struct Piece {
+  const LiveKey* key;
+  int64_t offset = 0;                        // How many entries came before it.
+  std::vector<std::string_view> items = {};  // A hash's are field, value, field, value.
+};
+
+// Reads keys in round trips of a few megabytes, as far as the entries read so far predict that.
+class PieceReader {
+ public:
+  using Visit = std::function<void(std::span<Piece>)>;
+
+  explicit PieceReader(const Space& space) : space_(space) {}
+
+  // Calls `visit` for each round trip. A record is always one piece.
+  void read(std::span<const LiveKey> keys, const Visit& visit);
+
+ private:
+  void read_whole(std::span<const LiveKey> keys, const Visit& visit);
+  void read_in_pages(const LiveKey& key, const Visit& visit);
+  void adapt(std::span<const Piece> pieces);
+
+  const Space& space_;
+  int64_t entries_per_trip_ = 8;
+};
+
+}  // namespace tenure::engine

@@ -1,0 +1,132 @@
+#include "copy/target.h"
+
+#include "catalog.h"
+#include "layout/head.h"
+#include "names/listing.h"
+#include "runtime/random.h"
+
+#include <vector>
+
+namespace tenure::engine {
+namespace {
+
+[[noreturn]] void throw_taken_over() {
+  throw Unavailable("another copy of the domain to the same target has taken over");
+}
+
+// Adds a guard on a namespace's claim to every batch.
+class ClaimedStore final : public Store {
+ public:
+  ClaimedStore(std::shared_ptr<Store> inner, std::string_view key, std::string_view token)
+      : Store(inner->settings()), inner_(std::move(inner)) {
+    claim_.guard(expect::equals(token), Op::get, key);
+  }
+
+  void execute(const BatchView& batch, Replies& replies) override {
+    std::vector<Guard> guards(batch.guards.begin(), batch.guards.end());
+    guards.push_back(claim_.view().guards.front());
+    inner_->execute({guards, batch.commands, batch.frees_memory}, replies);
+    if (replies.failed_guard() == batch.guards.size()) throw_taken_over();
+  }
+  ScanPage scan(std::string_view from, std::string_view pattern, size_t count) override {
+    return inner_->scan(from, pattern, count);
+  }
+  void wait(std::string_view list, Millis timeout, const std::stop_token& stop) override {
+    inner_->wait(list, timeout, stop);
+  }
+  StoreStats stats() override { return inner_->stats(); }
+  ExpiryStep expire_step(size_t limit) override { return inner_->expire_step(limit); }
+  TimePoint now() override { return inner_->now(); }
+
+ private:
+  std::shared_ptr<Store> inner_;
+  Batch claim_;
+};
+
+}  // namespace
+
+CopyTarget::CopyTarget(std::shared_ptr<Store> store, std::string_view domain)
+    : store_(std::move(store)), domain_(domain), token_(random_token()) {
+  store_->require_no_eviction();
+  Batch batch;
+  batch.guard(expect::absent(), Op::hget, domain_key(domain_), field::format);
+  batch.add(Op::hset, domain_key(domain_), field::copy, token_);
+  batch.mark_as_freeing_memory();
+  if (store_->run(batch).refused()) {
+    throw InvalidArgument(
+        cat("the target already has a domain ", domain_, ", and a copy overwrites nothing"));
+  }
+}
+
+void CopyTarget::run_as_owner(Batch& batch) const {
+  batch.guard(expect::equals(token_), Op::hget, domain_key(domain_), field::copy);
+  batch.mark_as_freeing_memory();
+  if (store_->run(batch).refused()) throw_taken_over();
+}
+
+void CopyTarget::require_ownership() const {
+  if (store_->call(Op::hget, domain_key(domain_), field::copy)[0].text() != token_) {
+    throw_taken_over();
+  }
+}
+
+std::unique_ptr<Space> CopyTarget::claim(std::string_view name) const {
+  const std::string key = Keys(domain_, name).copy_claim();
+  for (bool claimed = false; !claimed;) {
+    // Read while the domain is ours, so this is never the claim of a later copy.
+    const std::string earlier = store_->get(key).value_or("");
+    Batch listing;
+    listing.add(Op::sadd, namespaces_key(domain_), name);
+    run_as_owner(listing);
+    Batch batch;
+    batch.guard(expect::equals_or_absent(earlier), Op::get, key);
+    batch.add(Op::set, key, token_);
+    batch.mark_as_freeing_memory();
+    claimed = !store_->run(batch).refused();
+  }
+  const auto guarded = std::make_shared<ClaimedStore>(store_, key, token_);
+  try {
+    require_ownership();
+  } catch (const Unavailable&) {
+    guarded->erase(key);
+    throw;
+  }
+  return std::make_unique<Space>(guarded, domain_, name);
+}
+
+void CopyTarget::release(const Space& claimed) {
+  claimed.store().erase(claimed.keys().copy_claim());
+}
+
+void CopyTarget::clear(const std::function<void(std::string_view, size_t)>& removed) const {
+  for (const std::string& name : listed_namespaces(*store_, domain_)) {
+    const std::unique_ptr<Space> claimed = claim(name);
+    const Space& space = *claimed;
+    KeyScan scan(space, "*");
+    for (std::vector<std::string> page; scan.next(page); removed(name, page.size())) {
+      Batch batch;
+      for (const std::string& rest : page) {
+        const std::string key = cat(space.keys().prefix(), rest);
+        if (key != space.keys().copy_claim()) batch.add(Op::unlink, key);
+      }
+      if (!batch.empty()) space.store().run(batch);
+    }
+    release(space);
+    Batch unlisting;
+    unlisting.add(Op::srem, namespaces_key(domain_), name);
+    run_as_owner(unlisting);
+  }
+}
+
+void CopyTarget::publish(const Policy& default_policy, int64_t fence) const {
+  const std::string key = domain_key(domain_);
+  store_->call(Op::sadd, domains_key, domain_);
+  Batch batch;
+  batch.add(Op::hset, key, field::format, format_version, field::policy,
+            encode_policy(default_policy));
+  if (fence > 0) batch.add(Op::hset, key, field::fence, fence);
+  batch.add(Op::hdel, key, field::copy);
+  run_as_owner(batch);
+}
+
+}  // namespace tenure::engine

@@ -1,0 +1,96 @@
+// tenure copy: a domain from one store to another.
+
+#include <tenure/copy.h>
+
+#include <unistd.h>
+
+#include <array>
+#include <atomic>
+#include <chrono>
+#include <csignal>
+#include <iostream>
+
+#include "command.h"
+#include "output.h"
+#include "session.h"
+
+namespace tenure::cli {
+namespace {
+
+std::atomic<bool> interrupted = false;
+
+// The first signal ends the copy with a message, and a second one ends the process.
+void catch_interruptions() {
+  for (const int number : {SIGHUP, SIGINT, SIGTERM}) {
+    struct sigaction action = {};
+    sigaction(number, nullptr, &action);
+    if (action.sa_handler == SIG_IGN) continue;  // As under nohup.
+    action.sa_handler = [](int /*number*/) { interrupted = true; };
+    action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
+    sigaction(number, &action, nullptr);
+  }
+}
+
+// One line that rewrites itself, if standard error is a terminal.
+class ProgressLine {
+ public:
+  ProgressLine() = default;
+  ProgressLine(const ProgressLine&) = delete;
+  ProgressLine& operator=(const ProgressLine&) = delete;
+  ~ProgressLine() {
+    if (is_terminal_) std::cerr << erase_line;
+  }
+
+  void show(const CopyProgress& progress) {
+    constexpr std::array stages{"clearing", "copying", "verifying", "finishing"};
+    const auto now = std::chrono::steady_clock::now();
+    if (!is_terminal_ || now < next_) return;
+    next_ = now + Millis(100);
+    std::cerr << std::string(erase_line) + stages.at(static_cast<size_t>(progress.stage)) +
+                     (progress.keys > 0 ? ": " + std::to_string(progress.keys) + " keys" : "");
+  }
+
+ private:
+  static constexpr std::string_view erase_line = "\r\x1b[K";
+
+  bool is_terminal_ = isatty(STDERR_FILENO) == 1;
+  std::chrono::steady_clock::time_point next_;
+};
+
+std::string counted(uint64_t count, const std::string& noun) {
+  return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
+}
+
+CopyResult copy_with_progress(const Session& from, const Session& to) {
+  // A domain that is missing is refused before a directory is made for it.
+  const Domain source = from.open_domain(Access::read);
+  const std::shared_ptr<Store> target = to.open_whole_store();
+  ProgressLine line;
+  catch_interruptions();
+  const auto on_progress = [&](const CopyProgress& progress) {
+    if (interrupted) throw Error("the copy was interrupted and is incomplete; copy again");
+    line.show(progress);
+  };
+  return copy_domain(source.store(), target, source.name(), {.on_progress = on_progress});
+}
+
+void copy(const Arguments& arguments, const Session& session) {
+  const auto on = [&](const std::string& url) { return url == "-" ? session : session.on(url); };
+  const CopyResult result = copy_with_progress(on(arguments["FROM_URL"]), on(arguments["TO_URL"]));
+  print_line("copied and verified the domain " + session.target().domain + ": " +
+             counted(result.namespaces, "namespace") + ", " + counted(result.keys, "key"));
+}
+
+}  // namespace
+
+Command copy_command() {
+  using Kind = Parameter::Kind;
+  return {"copy",
+          "Copy the domain to a store that does not have it, and verify it. Stop its writers first",
+          "tenure copy rocksdb:./data redis://localhost --domain shop",
+          {{Kind::required, "FROM_URL", "The store to read, or - for the configured one"},
+           {Kind::required, "TO_URL", "The store to write, or - for the configured one"}},
+          copy};
+}
+
+}  // namespace tenure::cli
