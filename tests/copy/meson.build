@@ -1,0 +1,19 @@
+copy_test = executable(
+  'copy_test',
+  files('copy_test.cpp', 'moving_test.cpp'),
+  cpp_args: [
+    '-DTENURE_COMMAND="@0@"'.format(tenure_command.full_path()),
+    '-DTENURE_VISITS="@0@"'.format(visits.full_path()),
+    '-DTENURE_VISITS_CONFIG="@0@"'.format(meson.project_source_root() / 'tools/examples/tenure.toml'),
+  ],
+  dependencies: test_support,
+)
+foreach backend : test_backends
+  test(
+    'copy on ' + backend,
+    copy_test,
+    args: '--gtest_filter=*/' + backend,
+    depends: [tenure_command, visits],
+    timeout: 300,
+  )
+endforeach

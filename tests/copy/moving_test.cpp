@@ -1,0 +1,74 @@
+// Moving a deployment as its owner would: with the command, and one changed URL.
+
+#include <csignal>
+
+#include "copy/shop.h"
+#include "support/backend.h"
+#include "support/redis_server.h"
+
+namespace tenure::test {
+namespace {
+
+class Moving : public BackendTest {
+ protected:
+  ProcessResult copy(const std::string& from, const std::string& to) const {
+    return run({TENURE_COMMAND, "copy", from, to}, in_directory(""));
+  }
+
+  ProcessOptions in_directory(const std::string& tenure_url) const {
+    std::filesystem::copy(TENURE_VISITS_CONFIG, directory / "tenure.toml",
+                          std::filesystem::copy_options::skip_existing);
+    return {.environment = {"TENURE_URL=" + tenure_url}, .directory = directory.path()};
+  }
+
+  TempDir directory;
+  std::string first = "rocksdb:" + (directory / "data").string();
+};
+
+TEST_P(Moving, FromRocksDbToRedisToThisBackendAndBackRunningOneProgramOnEach) {
+  if (clock()) GTEST_SKIP() << "another process cannot share a manual clock";
+  TENURE_REQUIRE_REDIS();
+  const RedisServer redis;
+  fill_shop(Domain::open(first, "shop"));
+  EXPECT_EQ(run({TENURE_VISITS}, in_directory("")).out, "visit 1: {\"cart\":[1]}\n");
+
+  std::string from = first;
+  std::string cart = "1";
+  int visit = 1;
+  for (const std::string& to : {redis.url(), url(), first + "-again"}) {
+    const ProcessResult result = copy(from, to);
+    ASSERT_EQ(result.status, 0) << result.err;
+    EXPECT_EQ(result.err, "") << "progress is for terminals";
+    EXPECT_PRED_FORMAT2(testing::IsSubstring, "shop: 4 namespaces", result.out);
+    expect_same(Domain::open(from, "shop"), Store::open(to));
+    cart += "," + std::to_string(++visit);
+    EXPECT_EQ(run({TENURE_VISITS}, in_directory(to)).out,
+              "visit " + std::to_string(visit) + ": {\"cart\":[" + cart + "]}\n");
+    from = to;
+  }
+  EXPECT_EQ(copy("-", url()).status, 2);
+  EXPECT_EQ(copy("rocksdb:none", "rocksdb:new").status, 1);
+  EXPECT_FALSE(exists(directory / "new"));
+}
+
+TEST_P(Moving, AKilledCopyDoesNotOpenAndCopyingAgainWorks) {
+  if (clock()) GTEST_SKIP() << "another process cannot share a manual clock";
+  fill_shop(Domain::open(first, "shop"));
+  Process killed([&] {
+    const auto die = [](const CopyProgress& progress) {
+      if (progress.keys > 3) kill(getpid(), SIGKILL);
+    };
+    copy_domain(Store::open(first), Store::open(url()), "shop", {die});
+    return 0;
+  });
+  ASSERT_EQ(killed.wait().status, 128 + SIGKILL);
+  expect_incomplete(store);
+  EXPECT_EQ(run({TENURE_COMMAND, "set", "main/a", "1"}, in_directory(url())).status, 3);
+  EXPECT_EQ(copy("-", url()).status, 0);
+  expect_same(Domain::open(first, "shop"), store);
+}
+
+TENURE_ON_EVERY_BACKEND(Moving);
+
+}  // namespace
+}  // namespace tenure::test
