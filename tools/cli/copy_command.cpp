@@ -4,6 +4,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <chrono>
@@ -62,16 +63,25 @@ std::string counted(uint64_t count, const std::string& noun) {
 }
 
 CopyResult copy_with_progress(const Session& from, const Session& to) {
-  // A domain that is missing is refused before a directory is made for it.
-  const Domain source = from.open_domain(Access::read);
+  const std::string& domain = from.target().domain;
+  const std::shared_ptr<Store> source = from.open_store_to_read();
+  // Opening says why a domain is not listed, before a directory is made for it.
+  if (!std::ranges::binary_search(Domain::list(*source), domain)) Domain::open(source, domain);
   const std::shared_ptr<Store> target = to.open_whole_store();
   ProgressLine line;
+  bool started = false;
   catch_interruptions();
   const auto on_progress = [&](const CopyProgress& progress) {
-    if (interrupted) throw Error("the copy was interrupted and is incomplete; copy again");
+    started = true;
+    if (interrupted) throw Error("interrupted");
     line.show(progress);
   };
-  return copy_domain(source.store(), target, source.name(), {.on_progress = on_progress});
+  try {
+    return copy_domain(source, target, domain, {.on_progress = on_progress});
+  } catch (const Error& error) {
+    if (!started) throw;
+    throw Error(std::string("the copy did not finish: ") + error.what());
+  }
 }
 
 void copy(const Arguments& arguments, const Session& session) {
