@@ -112,7 +112,7 @@ TEST_P(Domains, DeletingANamespaceRemovesAllOfItAndStopsItsWriters) {
 }
 
 TEST_P(Domains, DestroyRemovesNothingElse) {
-  store->set("unrelated", "text");
+  store->set(GetParam() == "tls" ? "tenure:unrelated" : "unrelated", "text");  // Within its ACL.
   ns.set("tree", rows(2));
   const Names before = all_keys();
   for (const char* name : {"sho", "shop.eu"}) {

@@ -7,3 +7,17 @@ test(
   ),
   timeout: 300,
 )
+
+lifetime_client = executable('lifetime_client', 'lifetime_client.cpp', dependencies: tenure_dep)
+
+test(
+  'Redis deployments',
+  executable(
+    'deployments_test',
+    files('objects_test.cpp', 'proxy.cpp', 'sentinel_test.cpp', 'tls_test.cpp'),
+    cpp_args: '-DTENURE_LIFETIME_CLIENT="@0@"'.format(lifetime_client.full_path()),
+    dependencies: test_support,
+  ),
+  depends: lifetime_client,
+  timeout: 600,
+)

@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <set>
 
+#include "support/managed_redis.h"
 #include "support/offset_clock.h"
 #include "support/owner_process.h"
 #include "support/redis_server.h"
+#include "support/sentinel_group.h"
 #include "support/store_wrapper.h"
 #include "support/temp_dir.h"
 
@@ -101,6 +103,27 @@ class Redis final : public Backend {
   void advance(Millis step) override { RedisServer::shared().advance(step); }
 };
 
+class BehindSentinels final : public Backend {
+ public:
+  BehindSentinels() { group_.primary.command({"FLUSHALL"}); }
+  std::string url() const override { return group_.url(); }
+  void advance(Millis step) override { group_.primary.advance(step); }
+
+ private:
+  SentinelGroup& group_ = SentinelGroup::shared();
+};
+
+// Its user may touch only the keys that start with "tenure:".
+class Tls final : public Backend {
+ public:
+  Tls() { managed_.server.command({"FLUSHALL"}); }
+  std::string url() const override { return managed_.url() + "?" + managed_.trust(); }
+  void advance(Millis step) override { managed_.server.advance(step); }
+
+ private:
+  ManagedRedis& managed_ = ManagedRedis::shared();
+};
+
 struct Kind {
   std::string_view name;
   bool needs_redis;
@@ -119,6 +142,8 @@ constexpr auto kinds = std::to_array<Kind>({
     {"attached", false, make<Attached>},
     {"served", false, make<Served>},
     {"redis", true, make<Redis>},
+    {"sentinel", true, make<BehindSentinels>},
+    {"tls", true, make<Tls>},
 });
 
 }  // namespace
@@ -148,7 +173,8 @@ std::string BackendTest::url(std::string_view options) const {
   if (query.find("active_expiry=") == std::string::npos) {
     query += query.empty() ? "active_expiry=off" : "&active_expiry=off";
   }
-  return backend_->url() + "?" + query;
+  const std::string base = backend_->url();
+  return base + (base.find('?') == std::string::npos ? "?" : "&") + query;
 }
 
 StoreOptions BackendTest::store_options() const { return {.clock = clock()}; }

@@ -5,6 +5,7 @@
 #include <hiredis.h>
 
 #include <cstdlib>
+#include <fstream>
 #include <memory>
 #include <span>
 #include <stdexcept>
@@ -65,14 +66,18 @@ RedisServer::RedisServer(RedisServerOptions options) : options_(std::move(option
 }
 
 bool RedisServer::try_to_start() {
-  const std::string config =
-      absl::StrCat("bind 127.0.0.1\nport ", port_, "\nunixsocket \"", socket_path(), "\"\ndir \"",
-                   directory_.path().string(), "\"\nsave \"\"\nenable-debug-command local\n",
-                   absl::StrJoin(options_.config, "\n"), "\n");
-  Process& server = process_.emplace(std::vector<std::string>{"redis-server", "-"},
-                                     ProcessOptions{.input = config});
+  // A Sentinel keeps its state in this file.
+  const std::string config = directory_ / "redis.conf";
+  std::ofstream(config) << absl::StrCat(
+      "bind 127.0.0.1\n", options_.tls ? "port 0\ntls-port " : "port ", port_, "\nunixsocket \"",
+      socket_path(), "\"\ndir \"", directory_.path().string(),
+      "\"\nsave \"\"\nenable-debug-command local\n", absl::StrJoin(options_.config, "\n"), "\n");
+  std::vector<std::string> command{"redis-server", config};
+  if (options_.sentinel) command.emplace_back("--sentinel");
+  Process& server = process_.emplace(command);
   // The first letter's case depends on the version and on the kind of socket.
-  if (server.wait_for_output("eady to accept connections")) return true;
+  if (server.wait_for_output(options_.sentinel ? "+monitor" : "eady to accept connections"))
+    return true;
   log_ = server.out() + server.err();
   return false;
 }

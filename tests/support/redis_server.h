@@ -20,6 +20,9 @@ struct RedisServerOptions {
   bool tcp = false;
   // More lines for redis.conf, such as "maxmemory 4mb".
   std::vector<std::string> config = {};
+  // The port speaks only TLS. `config` names the certificates.
+  bool tls = false;
+  bool sentinel = false;
 };
 
 // A real redis-server of the test's own, running from construction to destruction.
