@@ -94,6 +94,14 @@ TEST_F(Connections, ChooseTheirDatabase) {
   EXPECT_MENTIONS(refusal_of(server->url() + "/three"), "database number");
 }
 
+TEST_F(Connections, TakeIpv6AddressesAndRefuseMalformedListsOfHosts) {
+  const std::string host = "[::ffff:127.0.0.1]:" + std::to_string(server->port());
+  EXPECT_EQ(Store::open("redis://" + host + "/1")->increment("count"), 1);
+  EXPECT_MENTIONS(refusal_of("redis://" + host + ","), "no host");
+  EXPECT_MENTIONS(refusal_of("rediss://" + host + ",[::1]:0"), "port");
+  EXPECT_MENTIONS(refusal_of("redis+sentinel://" + host + ",::1/main"), "malformed");
+}
+
 TEST_F(Connections, LogInWithAPassword) {
   configure("requirepass", "p@ss/w:rd #1%");
   const std::string password = "p%40ss%2Fw:rd%20%231%25";
