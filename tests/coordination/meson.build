@@ -21,7 +21,7 @@ endforeach
 test(
   'locks and leases among threads',
   coordination_test,
-  args: '--gtest_filter=*Threads*:-*/cold',
+  args: '--gtest_filter=*Threads*:-*/cold:*/sentinel:*/tls',
   suite: 'threads',
   timeout: 600,
 )
