@@ -14,6 +14,7 @@ executable(
   topics,
   files('main.cpp', 'targets.cpp', 'workload.cpp'),
   cpp_args: '-DTENURE_COMMAND="@0@"'.format(tenure_command.full_path()),
+  include_directories: backend_headers,
   dependencies: [
     abseil,
     test_support,

@@ -6,6 +6,8 @@
 #include <memory>
 #include <stdexcept>
 
+#include "embedded/rocksdb/opened_db.h"
+
 namespace tenure::bench {
 
 inline void check(const rocksdb::Status& status) {
@@ -15,9 +17,9 @@ inline void check(const rocksdb::Status& status) {
 inline std::unique_ptr<rocksdb::DB> create_rocksdb(const std::filesystem::path& path,
                                                    rocksdb::Options options = {}) {
   options.create_if_missing = true;
-  rocksdb::DB* db = nullptr;
+  embedded::OpenedDb db = nullptr;
   check(rocksdb::DB::Open(options, path, &db));
-  return std::unique_ptr<rocksdb::DB>(db);
+  return embedded::own(db);
 }
 
 }  // namespace tenure::bench

@@ -1,3 +1,5 @@
+cxx.has_header('boost/multi_index/ranked_index.hpp', required: true)
+
 embedded_part = static_library(
   'embedded',
   files(
@@ -40,7 +42,6 @@ embedded_part = static_library(
   dependencies: [
     abseil,
     threads,
-    dependency('boost', include_type: 'system'),
     dependency('libxxhash', include_type: 'system'),
   ],
 )

@@ -50,7 +50,7 @@ void read_slots_anywhere(Handle& handle, Type type,
   handle.transact(type, [&](Transaction& txn, Node& self) {
     Batch read;
     ask(read, txn.keys().elements(self.was.name));
-    const Command& command = read.view().commands.front();
+    const Command command = read.view().commands.front();
     const Reply& reply = txn.want_reply(command.op, command.args);
     txn.fetch();
     std::vector<std::string_view> ids;

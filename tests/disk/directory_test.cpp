@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include "disk_fixture.h"
+#include "embedded/rocksdb/opened_db.h"
 #include "support/process.h"
 
 namespace tenure::embedded {
@@ -36,9 +37,9 @@ TEST_F(StoreDirectory, OtherFilesAreRefused) {
 TEST_F(StoreDirectory, AnotherProgramsRocksDbIsRefused) {
   rocksdb::Options theirs;
   theirs.create_if_missing = true;
-  rocksdb::DB* db = nullptr;
+  embedded::OpenedDb db = nullptr;
   ASSERT_TRUE(rocksdb::DB::Open(theirs, path, &db).ok());
-  delete db;
+  embedded::own(db).reset();
   expect_refusal<InvalidArgument>("not a Tenure store");
 }
 

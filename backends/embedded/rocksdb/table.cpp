@@ -17,6 +17,7 @@
 #include <thread>
 #include <tuple>
 
+#include "embedded/rocksdb/opened_db.h"
 #include "store/forks.h"
 
 namespace tenure::embedded {
@@ -122,11 +123,11 @@ Table::Table(const Directory& directory, Access access) : directory_(directory) 
   const std::string path = directory.table_path();
   if (access == Access::write && !directory.is_formatted()) prepare_for_any_owner(directory);
   if (access == Access::write) remove_empty_logs(directory);
-  rocksdb::DB* db = nullptr;
+  OpenedDb db = nullptr;
   check(access == Access::read ? rocksdb::DB::OpenForReadOnly(options, path, &db)
                                : rocksdb::DB::Open(options, path, &db),
         directory_);
-  db_.reset(db);
+  db_ = own(db);
   guard_exit_of_forked_children();
 }
 
