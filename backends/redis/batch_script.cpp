@@ -96,13 +96,16 @@ BatchScript::BatchScript(Client& client) : client_(client) {
   }
 }
 
-void BatchScript::run(const BatchView& batch, Access access, Replies& replies) const {
+void BatchScript::run(const BatchView& batch, Access access, const Routing& routing,
+                      Replies& replies) const {
   const BatchPlan plan(batch);
   const auto call = [&](std::string_view command, std::string_view script) {
-    // No keys are declared: a standalone server checks each as the script uses it.
-    const Words opening{command, script, "0", plan.steps()};
+    Words opening{command, script, std::to_string(routing.keys.size())};
+    for (const std::string_view key : routing.keys) opening.add(key);
+    opening.add(plan.steps());
     const size_t most_replies = std::max<size_t>(batch.commands.size(), 1);
-    return client_.exchange({plan.words(), effect_of(access), &opening, most_replies}, replies);
+    return client_.exchange(
+        {plan.words(), effect_of(access), &opening, most_replies, routing.preface}, replies);
   };
   const Variant& variant = variants_.at(static_cast<size_t>(access));
   std::string_view error = call("EVALSHA", variant.digest);

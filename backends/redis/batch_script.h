@@ -10,6 +10,14 @@
 
 namespace tenure::redis {
 
+// What a request to a Cluster node carries besides the batch.
+struct Routing {
+  // The script's KEYS. A standalone server needs none: it checks each key as the script uses it.
+  std::span<const std::string_view> keys = {};
+  // See Request::preface.
+  const Words* preface = nullptr;
+};
+
 // Runs any batch atomically, in one round trip, through one Lua script.
 //
 // The script's arguments are a plan (see batch_plan.h) and the words that the plan's steps consume.
@@ -23,7 +31,7 @@ class BatchScript {
 
   explicit BatchScript(Client& client);
 
-  void run(const BatchView& batch, Access access, Replies& replies) const;
+  void run(const BatchView& batch, Access access, const Routing& routing, Replies& replies) const;
 
  private:
   struct Variant {

@@ -1,10 +1,8 @@
+#include "redis/redis_store.h"
+
 #include <algorithm>
-#include <atomic>
 #include <condition_variable>
 #include <mutex>
-
-#include "redis/batch_script.h"
-#include "redis/native_store.h"
 
 namespace tenure::redis {
 namespace {
@@ -35,90 +33,80 @@ std::string_view info_field(std::string_view report, const std::string& name) {
   return report.substr(0, report.find('\r'));
 }
 
-class RedisStore final : public RemoteStore {
- public:
-  explicit RedisStore(std::unique_ptr<Client> connected)
-      : RemoteStore(std::move(connected)), script_(client()) {}
-
-  void execute(const BatchView& batch, Replies& replies) override {
-    const Access access = access_for(batch);
-    if (batch.guards.empty() && batch.commands.empty()) {
-      replies.start(0);
-    } else if (can_go_alone(batch, access)) {
-      Words words{info(batch.commands[0].op).name};
-      for (const std::string_view arg : batch.commands[0].args) words.add(arg);
-      client().exchange({words, effect_of(access)}, replies);
-    } else {
-      script_.run(batch, access, replies);
-    }
-  }
-
-  void wait_until(std::string_view key, Deadline deadline, const std::stop_token& stop) override {
-    // Moving the first element to where it is changes nothing. Yet Redis counts it as growth, and
-    // refuses it on a replica or when memory is full.
-    const std::string seconds =
-        std::to_string((deadline - steady_clock::now()) / std::chrono::seconds(1) + 1);
-    if (settings().read_only ||
-        !client().block({"BLMOVE", key, key, "LEFT", "LEFT", seconds}, deadline, stop)) {
-      poll_list(key, deadline, stop);
-    }
-  }
-
-  ExpiryStep expire_step(size_t limit) override {
-    if (settings().read_only || limit == 0) return {};
-    Replies replies;
-    const auto [cursor, removed] = ask_for_two(
-        {"EVAL", expiry_script, "0", std::to_string(expiry_cursor_), scan_count(limit)}, replies);
-    expiry_cursor_ = to_number(cursor.text());
-    return {static_cast<size_t>(removed.integer()), cursor.text() != "0"};
-  }
-
-  StoreStats stats() override {
-    Replies replies;
-    const std::string_view report = client().ask({"INFO", "stats"}, replies).text();
-    StoreStats stats;
-    stats.expired = to_number(info_field(report, "expired_keys"));
-    stats.keys = client().ask({"DBSIZE"}, replies).integer();
-    return stats;
-  }
-
-  void require_no_eviction() override {
-    Replies replies;
-    const std::string_view report = client().ask({"INFO", "memory"}, replies).text();
-    const std::string policy(info_field(report, "maxmemory_policy"));
-    if (to_number(info_field(report, "maxmemory")) == 0 || policy == "noeviction") return;
-    throw InvalidArgument(client().address().describe() + " may evict keys (its policy is " +
-                          policy +
-                          "), which would tear objects apart: set maxmemory-policy to noeviction");
-  }
-
- private:
-  void poll_list(std::string_view key, Deadline deadline, const std::stop_token& stop) {
-    const Words length{"LLEN", key};
-    std::mutex mutex;
-    std::unique_lock lock(mutex);
-    std::condition_variable_any stopped;
-    Millis interval{1};
-    while (!stop.stop_requested() && steady_clock::now() < deadline) {
-      Replies replies;
-      client().exchange({length}, replies);
-      if (replies[0].integer() > 0) return;
-      const Deadline next_look = std::min<Deadline>(deadline, steady_clock::now() + interval);
-      stopped.wait_until(lock, stop, next_look, [] { return false; });
-      interval = std::min(2 * interval, longest_poll_interval);
-    }
-  }
-
-  BatchScript script_;
-  std::atomic<uint64_t> expiry_cursor_ = 0;
-};
-
 }  // namespace
 
-std::shared_ptr<Store> open(const Options& options) {
-  auto client = std::make_unique<Client>(options);
-  if (client->is_native()) return std::make_shared<NativeStore>(std::move(client));
-  return std::make_shared<RedisStore>(std::move(client));
+void RedisStore::execute(const BatchView& batch, const Routing& routing, Replies& replies) {
+  const Access access = access_for(batch);
+  if (batch.guards.empty() && batch.commands.empty()) {
+    replies.start(0);
+  } else if (can_go_alone(batch, access)) {
+    Words words{info(batch.commands[0].op).name};
+    for (const std::string_view arg : batch.commands[0].args) words.add(arg);
+    client().exchange({words, effect_of(access), nullptr, 0, routing.preface}, replies);
+  } else {
+    script_.run(batch, access, routing, replies);
+  }
+}
+
+void RedisStore::wait_until(std::string_view key, Deadline deadline, const std::stop_token& stop) {
+  // Moving the first element to where it is changes nothing. Yet Redis counts it as growth, and
+  // refuses it on a replica or when memory is full.
+  const std::string seconds =
+      std::to_string((deadline - steady_clock::now()) / std::chrono::seconds(1) + 1);
+  if (settings().read_only ||
+      !client().block({"BLMOVE", key, key, "LEFT", "LEFT", seconds}, deadline, stop)) {
+    poll_list(key, deadline, stop);
+  }
+}
+
+ExpiryStep RedisStore::expire_step(size_t limit) {
+  if (settings().read_only || limit == 0) return {};
+  Replies replies;
+  const auto [cursor, removed] = ask_for_two(
+      {"EVAL", expiry_script, "0", std::to_string(expiry_cursor_), scan_count(limit)}, replies);
+  expiry_cursor_ = to_number(cursor.text());
+  return {static_cast<size_t>(removed.integer()), cursor.text() != "0"};
+}
+
+StoreStats RedisStore::stats() {
+  Replies replies;
+  const std::string_view report = client().ask({"INFO", "stats"}, replies).text();
+  StoreStats stats;
+  stats.expired = to_number(info_field(report, "expired_keys"));
+  stats.keys = client().ask({"DBSIZE"}, replies).integer();
+  return stats;
+}
+
+void RedisStore::require_no_eviction() {
+  Replies replies;
+  const std::string_view report = client().ask({"INFO", "memory"}, replies).text();
+  const std::string policy(info_field(report, "maxmemory_policy"));
+  if (to_number(info_field(report, "maxmemory")) == 0 || policy == "noeviction") return;
+  throw InvalidArgument(client().address().describe() + " may evict keys (its policy is " + policy +
+                        "), which would tear objects apart: set maxmemory-policy to noeviction");
+}
+
+void RedisStore::poll_list(std::string_view key, Deadline deadline, const std::stop_token& stop) {
+  const Words length{"LLEN", key};
+  std::mutex mutex;
+  std::unique_lock lock(mutex);
+  std::condition_variable_any stopped;
+  Millis interval{1};
+  while (!stop.stop_requested() && steady_clock::now() < deadline) {
+    Replies replies;
+    client().exchange({length}, replies);
+    if (replies[0].integer() > 0) return;
+    const Deadline next_look = std::min<Deadline>(deadline, steady_clock::now() + interval);
+    stopped.wait_until(lock, stop, next_look, [] { return false; });
+    interval = std::min(2 * interval, longest_poll_interval);
+  }
+}
+
+std::optional<uint64_t> RedisStore::replication_offset() {
+  Replies replies;
+  const std::string_view report = client().ask({"INFO", "replication"}, replies).text();
+  if (info_field(report, "master_link_status") == "down") return std::nullopt;
+  return to_number(info_field(report, "master_repl_offset"));
 }
 
 }  // namespace tenure::redis

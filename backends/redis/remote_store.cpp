@@ -42,10 +42,18 @@ void RemoteStore::wait(std::string_view key, Millis timeout, const std::stop_tok
 }
 
 ScanPage RemoteStore::scan(std::string_view cursor, std::string_view pattern, size_t count) {
+  return scan_with({"SCAN"}, cursor, pattern, count);
+}
+
+ScanPage RemoteStore::scan_with(Words command, std::string_view cursor, std::string_view pattern,
+                                size_t count) {
+  command.add(cursor.empty() ? "0" : cursor);
+  command.add("MATCH");
+  command.add(pattern);
+  command.add("COUNT");
+  command.add(scan_count(count));
   Replies replies;
-  const auto [next, keys] = ask_for_two(
-      {"SCAN", cursor.empty() ? "0" : cursor, "MATCH", pattern, "COUNT", scan_count(count)},
-      replies);
+  const auto [next, keys] = ask_for_two(command, replies);
   ScanPage page;
   if (next.text() != "0") page.cursor = next.text();
   page.keys.reserve(keys.items().size());

@@ -15,13 +15,18 @@ class RemoteStore : public Store {
   ScanPage scan(std::string_view cursor, std::string_view pattern, size_t count) final;
   TimePoint now() final;
 
+  // As scan(), through any command that ends with SCAN's arguments and gives its reply.
+  ScanPage scan_with(Words command, std::string_view cursor, std::string_view pattern,
+                     size_t count);
+
+  Client& client() const { return *client_; }
+
  protected:
   explicit RemoteStore(std::unique_ptr<Client> client)
       : Store(client->options().settings), client_(std::move(client)) {}
 
   virtual void wait_until(std::string_view key, Deadline deadline, const std::stop_token& stop) = 0;
 
-  Client& client() const { return *client_; }
   // Throws if a guard writes, or if a command does and the store is read-only.
   CommandInfo::Effect access_for(const BatchView& batch) const;
   std::pair<Reply, Reply> ask_for_two(const Words& words, Replies& replies);

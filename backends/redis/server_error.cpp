@@ -9,6 +9,15 @@
 
 namespace tenure::redis {
 
+Redirected::Redirected(const Address& address, std::string_view error)
+    : Unavailable(describe_error(address, error)) {}
+
+std::string_view Redirected::importer() const {
+  const std::string_view message = what();
+  if (message.find(" answered: ASK ") == std::string_view::npos) return {};
+  return message.substr(message.rfind(' ') + 1);
+}
+
 void throw_if_not_served(const Address& address, std::string_view error) {
   if (error.empty()) return;
   const auto is_one_of = [&](std::initializer_list<std::string_view> starts) {
@@ -22,6 +31,8 @@ void throw_if_not_served(const Address& address, std::string_view error) {
   if (is_one_of({"LOADING ", "BUSY ", "MASTERDOWN ", "NOREPLICAS ", "ERR max number of clients"})) {
     throw Unavailable(describe_error(address, error));
   }
+  if (is_one_of({"MOVED ", "ASK ", "TRYAGAIN "})) throw Redirected(address, error);
+  if (is_one_of({"CLUSTERDOWN "})) throw Unavailable(describe_error(address, error));
   native::throw_if_store_error(error);
 }
 

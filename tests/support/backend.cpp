@@ -8,6 +8,7 @@
 #include "support/managed_redis.h"
 #include "support/offset_clock.h"
 #include "support/owner_process.h"
+#include "support/redis_cluster.h"
 #include "support/redis_server.h"
 #include "support/sentinel_group.h"
 #include "support/store_wrapper.h"
@@ -124,6 +125,13 @@ class Tls final : public Backend {
   ManagedRedis& managed_ = ManagedRedis::shared();
 };
 
+class Cluster final : public Backend {
+ public:
+  Cluster() { RedisCluster::shared().clear(); }
+  std::string url() const override { return RedisCluster::shared().url(); }
+  void advance(Millis step) override { RedisCluster::shared().advance(step); }
+};
+
 struct Kind {
   std::string_view name;
   bool needs_redis;
@@ -144,6 +152,7 @@ constexpr auto kinds = std::to_array<Kind>({
     {"redis", true, make<Redis>},
     {"sentinel", true, make<BehindSentinels>},
     {"tls", true, make<Tls>},
+    {"cluster", true, make<Cluster>},
 });
 
 }  // namespace

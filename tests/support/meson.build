@@ -14,6 +14,7 @@ support_library = static_library(
     'managed_redis.cpp',
     'owner_process.cpp',
     'process.cpp',
+    'redis_cluster.cpp',
     'redis_server.cpp',
     'reply_text.cpp',
     'sentinel_group.cpp',

@@ -15,7 +15,7 @@
 namespace tenure::test {
 namespace {
 
-constexpr const char* advance_script = R"lua(#!lua flags=allow-oom
+constexpr const char* advance_script = R"lua(#!lua flags=allow-oom,allow-cross-slot-keys
 local step = tonumber(ARGV[1])
 for _, key in ipairs(redis.call('KEYS', '*')) do
   if key:sub(-5) == '}:due' and redis.call('TYPE', key).ok == 'zset' then
