@@ -59,9 +59,6 @@ void Connection::greet(const Options& options, Peer peer) {
   if (is_sentinel) return;
   // This is what ROLE says, but every user may ask it.
   is_replica_ = field_of(replies[0], "role").text() == "replica";
-  if (field_of(replies[0], "mode").text() != "standalone") {
-    refuse(options, "is a Cluster node or a Sentinel; only a standalone server is supported");
-  }
   const int64_t protocol = field_of(replies[0], native::hello_field).integer();
   is_native_ = protocol != 0;
   if (is_native_ && protocol != native::version) refuse(options, "is another version of Tenure");

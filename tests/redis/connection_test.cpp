@@ -125,11 +125,5 @@ TEST_F(Connections, LogInAsAUserWithFewRights) {
   EXPECT_FALSE(store->contains("theirs"));
 }
 
-TEST_F(Connections, AClusterNodeIsRefused) {
-  const std::string bus_port = std::to_string(Listener().port());
-  const RedisServer node({.config = {"cluster-enabled yes", "cluster-port " + bus_port}});
-  EXPECT_MENTIONS(refusal_of(node.url()), "Cluster");
-}
-
 }  // namespace
 }  // namespace tenure::test
