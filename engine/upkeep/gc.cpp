@@ -41,6 +41,7 @@ class Collector {
   explicit Collector(const Space& space) : space_(space) {}
 
   size_t removed() const { return removed_; }
+  bool left_for_reclaimer() const { return left_for_reclaimer_; }
 
   void collect_page(std::span<const std::string> keys) {
     if (survives_damage([&] { collect(keys); }) || keys.size() == 1) return;
@@ -93,8 +94,25 @@ class Collector {
 
   void remove(std::span<const std::string> suspects) {
     transact(space_, "", [&](Transaction& txn) {
-      for (const StoredKey& key : load_page(txn, suspects)) {
+      const std::vector<StoredKey> page = load_page(txn, suspects);
+      std::vector<const Reply*> due_times;
+      due_times.reserve(page.size());
+      for (const StoredKey& key : page) {
+        const Record& record = txn.want(key.name);
+        const std::string_view tree = record.is(Head::Kind::member) ? record.head.id : key.name;
+        due_times.push_back(&txn.want_reply(Op::zscore, txn.keys().due(), tree));
+      }
+      txn.fetch();
+      const int64_t now = space_.store().now().time_since_epoch().count();
+      for (size_t i = 0; i < page.size(); ++i) {
+        const StoredKey& key = page[i];
         if (is_garbage(txn, key)) {
+          // A tree that died during the scan is the reclaimer's. The scan has passed some of its
+          // keys, and would remove those that lead to them.
+          if (const auto due = to_integer(due_times[i]->text()); due && *due <= now) {
+            left_for_reclaimer_ = true;
+            continue;
+          }
           txn.count_reply(txn.write(Op::unlink, full_key(key)), removed_);
         } else if (Node* orphan = orphan_at(txn, key)) {
           txn.disown(*orphan, removed_);
@@ -144,6 +162,7 @@ class Collector {
 
   const Space& space_;
   size_t removed_ = 0;
+  bool left_for_reclaimer_ = false;
 };
 
 }  // namespace
@@ -155,7 +174,8 @@ size_t collect_garbage(const Space& space, const std::stop_token& stop) {
   for (std::vector<std::string> keys; !stop.stop_requested() && scan.next(keys);) {
     collector.collect_page(keys);
   }
-  return reclaimed + collector.removed();
+  const bool reclaims_again = collector.left_for_reclaimer() && !stop.stop_requested();
+  return reclaimed + collector.removed() + (reclaims_again ? reclaim_all_due(space) : 0);
 }
 
 }  // namespace tenure::engine

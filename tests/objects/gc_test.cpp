@@ -2,6 +2,7 @@
 
 #include "objects.h"
 #include "support/process.h"
+#include "support/store_wrapper.h"
 
 namespace tenure::test {
 namespace {
@@ -138,6 +139,35 @@ TEST_P(Gc, GoesOnPastKeysOfTheWrongType) {
   EXPECT_EQ(domain.run_gc(), 1U);
   EXPECT_FALSE(store->contains(key("raw:orphan")));
   EXPECT_EQ(Value(ns.list("doc").dict(0).snapshot()), rows(2).at(0));
+}
+
+TEST_P(Gc, ATreeThatExpiresDuringTheScanGoesWhole) {
+  // Gives one key in a page, last to first, and lets an hour pass before one of them.
+  struct SlowScan final : StoreWrapper {
+    using StoreWrapper::StoreWrapper;
+    ScanPage scan(std::string_view /*cursor*/, std::string_view /*pattern*/,
+                  size_t /*count*/) override {
+      if (keys.size() == left_at_expiry) expire();
+      ScanPage page{{keys.back()}, keys.size() > 1 ? "more" : ""};
+      keys.pop_back();
+      return page;
+    }
+    Names keys;
+    size_t left_at_expiry = 0;
+    std::function<void()> expire;
+  };
+  const auto slow = std::make_shared<SlowScan>(store);
+  slow->expire = [&] { advance(1h); };
+  for (slow->left_at_expiry = 1;; ++slow->left_at_expiry) {
+    SCOPED_TRACE(slow->left_at_expiry);
+    ns.set("tree", json("[[1, [2]]]"), Policy::ttl(1h));
+    slow->keys = data_keys();
+    if (slow->keys.size() < slow->left_at_expiry) break;
+    Domain::open(slow, "shop").run_gc("main");
+    EXPECT_TRUE(is_consistent());
+    domain.expire_step(1000);
+    ASSERT_EQ(data_keys(), Names{});
+  }
 }
 
 TEST_P(Gc, AMisspeltStoredDefaultIsCorruption) {
