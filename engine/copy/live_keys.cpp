@@ -98,6 +98,7 @@ void PieceReader::read_whole(std::span<const LiveKey> keys, const Visit& visit) 
   Replies replies;
   space_.read(batch, replies, keys.front().name);
   std::vector<Piece> pieces;
+  pieces.reserve(keys.size());
   for (size_t i = 0; i < keys.size(); ++i) pieces.push_back(piece_of(keys[i], 0, replies[i]));
   adapt(pieces);
   visit(pieces);

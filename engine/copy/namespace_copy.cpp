@@ -104,6 +104,7 @@ void NamespaceCopy::write(std::span<const Piece> pieces) const {
     // A scan may give a key twice.
     if (piece.offset == 0) batch.add(Op::unlink, key.key);
     std::vector<Borrowed> items;
+    items.reserve(piece.items.size());
     for (const std::string_view item : piece.items) items.push_back({item});
     const Op unordered = key.size_op == Op::hlen ? Op::hset : Op::sadd;
     batch.add(key.size_op == Op::llen ? Op::rpush : unordered, key.key, items);
@@ -149,6 +150,8 @@ void NamespaceCopy::require_in_source(std::span<const LiveKey> copied) const {
     // Its tree may be incomplete, and must not live on by a slower clock.
     if (key.kind == key_kind::record && key.deadline >= 0) {
       expired.add(Op::unlink, key.key, to_.keys().elements(key.name));
+      // The reclaimer could not find all of it, so it is left to GC.
+      if (!key.due_id.empty()) Deadline{}.schedule(expired, to_.keys(), key.due_id);
     }
   }
   if (!expired.empty()) to_.store().run(expired);
