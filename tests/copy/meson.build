@@ -8,7 +8,7 @@ copy_test = executable(
   ],
   dependencies: test_support,
 )
-foreach backend : test_backends
+foreach backend : test_backends + ['cluster']
   test(
     'copy on ' + backend,
     copy_test,
