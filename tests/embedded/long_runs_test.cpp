@@ -37,6 +37,8 @@ TEST_F(LongRuns, AnExpiredCollectionIsFreedInSlicesAndDiskUseLevelsOff) {
   };
   fill();
   const uintmax_t one_round = bytes_on_disk();
+  // Reopening left the list on disk, where it has nothing to free. Using it loads it.
+  ASSERT_EQ(integer(Op::llen, "list"), million);
   for (int round = 1; round <= 5; ++round) {
     if (round > 1) fill();
     clock->advance(1min);
@@ -45,6 +47,15 @@ TEST_F(LongRuns, AnExpiredCollectionIsFreedInSlicesAndDiskUseLevelsOff) {
     EXPECT_GT(expire_all(), million / 10'000);
   }
   EXPECT_LT(bytes_on_disk(), 3 * one_round);
+  EXPECT_EQ(rows_on_disk(), 0);
+}
+
+TEST_F(LongRuns, ACollectionThatWasNotLoadedExpiresInOneStep) {
+  store->call(Op::rpush, "list", numbers(0, 20'000));
+  store->expire("list", 1min);
+  reopen();
+  clock->advance(1min);
+  EXPECT_EQ(store->expire_step(10), (ExpiryStep{1, false}));
   EXPECT_EQ(rows_on_disk(), 0);
 }
 
