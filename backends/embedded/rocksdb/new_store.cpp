@@ -1,5 +1,10 @@
 #include "embedded/rocksdb/new_store.h"
 
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cerrno>
+
 namespace tenure::embedded {
 namespace {
 
@@ -14,12 +19,7 @@ constexpr size_t bytes_in_a_file = 8 << 20;
 }
 
 Options options_for(const fs::path& path) {
-  if (path.empty() || path.native().find('\0') != std::string::npos) refuse(path);
-  std::error_code error;
-  if (fs::exists(path, error) && !fs::is_directory(path, error)) refuse(path);
-  for (const fs::directory_entry& file : fs::directory_iterator(path, error)) {
-    if (file.path().filename() != "lost+found") refuse(path);
-  }
+  NewStore::check_target(path);
   Options options;
   options.directory = path;
   return options;
@@ -42,6 +42,20 @@ void make_private(const fs::path& path) {
 }
 
 }  // namespace
+
+void NewStore::check_target(const fs::path& path) {
+  if (path.empty() || path.native().find('\0') != std::string::npos) refuse(path);
+  std::error_code error;
+  if (fs::exists(path, error) && !fs::is_directory(path, error)) refuse(path);
+  for (const fs::directory_entry& file : fs::directory_iterator(path, error)) {
+    if (file.path().filename() != "lost+found") refuse(path);
+  }
+  fs::path nearest = fs::absolute(path, error);
+  while (!is_there(nearest) && nearest.has_relative_path()) nearest = nearest.parent_path();
+  if (::faccessat(AT_FDCWD, (nearest / ".").c_str(), W_OK, AT_EACCESS) != 0) {
+    throw_file_error("create", path, errno);
+  }
+}
 
 NewStore::NewStore(const fs::path& path, Files& files)
     : options_(options_for(path)), was_there_(is_there(path)), directory_(options_, files) {

@@ -18,6 +18,9 @@ class NewStore {
   // Empties the directory again if it is not finished.
   ~NewStore();
 
+  // Throws as the constructor if the path is taken or cannot be written. Changes nothing.
+  static void check_target(const std::filesystem::path& path);
+
   // Each key comes once. Sorted rows are written fastest.
   void add(std::string_view key, std::string_view value);
   void finish();
