@@ -142,11 +142,12 @@ class Directory::Lock {
   }
 
   [[noreturn]] static void refuse(const fs::path& directory, const std::string& owner) {
-    throw AlreadyOpen("the store in " + directory.string() + " is already open in " + owner);
+    throw AlreadyOpen("the store in " + with_real_paths(directory) + " is already open in " +
+                      owner);
   }
 
   [[noreturn]] static void refuse_to_child(const fs::path& directory) {
-    throw Unavailable("the store in " + directory.string() +
+    throw Unavailable("the store in " + with_real_paths(directory) +
                       " has no owner, and a process that was forked while its parent had a "
                       "directory loaded can only attach to one");
   }
@@ -187,11 +188,14 @@ Directory::Directory(const Options& options, Files& files) : files_(files) {
   if (exists && type != fs::file_type::directory) {
     throw InvalidArgument(path_.string() + " is a file, and a store needs a directory");
   }
-  formatted_ = exists && inspect();
-  if (!formatted_ && options.settings.read_only) {
-    throw NotFound("there is no store in " + path_.string());
+  const bool read_only = options.settings.read_only;
+  if (!exists && !read_only) create();
+  if (exists || !read_only) {
+    pin_ = std::make_unique<Descriptor>(path_, O_PATH | O_DIRECTORY);
+    path_ = pin_->pinned_path(path_);
+    formatted_ = inspect();
   }
-  if (!exists) create();
+  if (!formatted_ && read_only) throw NotFound("there is no store in " + with_real_paths(path_));
   lock_ = std::make_unique<Lock>(path_, options.settings);
   // Another process may have made the store before the lock was ours.
   if (!formatted_) formatted_ = inspect();
@@ -220,12 +224,12 @@ bool Directory::inspect() const {
   const bool begun = is_there(path_ / lock_name);
   for (const std::string& name : names) {
     if (begun && parse_segment_name(name)) {
-      throw Corruption((path_ / format_name).string() + " is missing");
+      throw Corruption(with_real_paths(path_ / format_name) + " is missing");
     }
     const bool ours =
         begun && (name == lock_name || name == table_name || name == format_draft_name);
     if (!ours && std::ranges::count(harmless_names, name) == 0) {
-      throw InvalidArgument(path_.string() +
+      throw InvalidArgument(with_real_paths(path_) +
                             " is not a Tenure store: it holds other files, such as " + name +
                             ". Use a new or empty directory");
     }
@@ -240,11 +244,11 @@ void Directory::check_format() const {
   int version = 0;
   if (!absl::ConsumePrefix(&text, format_prefix) ||
       !absl::SimpleAtoi(text.substr(0, text.find('\n')), &version) || version < 1) {
-    throw Corruption(path.string() + " does not hold a format version");
+    throw Corruption(with_real_paths(path) + " does not hold a format version");
   }
   if (version > format_version) {
-    throw InvalidArgument(absl::StrCat("the store in ", path_.string(), " has format ", version,
-                                       ", and this version of Tenure reads up to format ",
+    throw InvalidArgument(absl::StrCat("the store in ", with_real_paths(path_), " has format ",
+                                       version, ", and this version of Tenure reads up to format ",
                                        format_version));
   }
 }

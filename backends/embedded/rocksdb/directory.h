@@ -43,6 +43,8 @@ class Directory {
   void mark_formatted();
 
   Files& files() const { return files_; }
+  // These paths are pinned: they lead to the directory that was locked, even if it is moved and
+  // another takes its place. A message shows them through with_real_paths().
   const std::filesystem::path& path() const { return path_; }
   std::filesystem::path table_path() const;
   std::filesystem::path path_of(SegmentName name) const;
@@ -59,8 +61,19 @@ class Directory {
 
   Files& files_;
   std::filesystem::path path_;
+  std::unique_ptr<Descriptor> pin_;
   std::unique_ptr<Lock> lock_;
   bool formatted_ = false;
 };
+
+// Runs work on a Table, whose errors quote the pinned paths that RocksDB was given.
+template <class Work>
+void naming_real_paths(const Work& work) try {
+  work();
+} catch (const Corruption& error) {
+  throw Corruption(with_real_paths(error.what()));
+} catch (const StorageError& error) {
+  throw StorageError(with_real_paths(error.what()));
+}
 
 }  // namespace tenure::embedded

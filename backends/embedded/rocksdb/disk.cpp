@@ -33,12 +33,14 @@ struct Disk::State {
     if (!directory.is_formatted()) {
       start_writing();
     } else if (options.settings.read_only || !try_to_start_writing()) {
-      snapshot = std::make_shared<Snapshot>(directory);
+      naming_real_paths([&] { snapshot = std::make_shared<Snapshot>(directory); });
     }
   }
 
   void start_writing() {
-    journal.store(&fold.emplace(directory, options).journal(), std::memory_order_release);
+    naming_real_paths([&] {
+      journal.store(&fold.emplace(directory, options).journal(), std::memory_order_release);
+    });
     snapshot = nullptr;
   }
 
@@ -67,7 +69,7 @@ struct Disk::State {
   // Null if this process has only a snapshot.
   Fold* readable_fold() {
     if (is_inherited()) {
-      throw Unavailable("the store in " + directory.path().string() +
+      throw Unavailable("the store in " + with_real_paths(directory.path()) +
                         " was opened before a fork, and only the parent can read its files");
     }
     return ready_journal() != nullptr ? &*fold : nullptr;
@@ -79,7 +81,7 @@ struct Disk::State {
   }
 
   [[gnu::cold]] Journal& obtain_journal() {
-    const std::string store = "the store in " + directory.path().string();
+    const std::string store = "the store in " + with_real_paths(directory.path());
     if (options.settings.read_only) throw StorageError(store + " is open read-only");
     if (is_inherited()) {
       throw Unavailable(store + " was opened before a fork, and only the parent can write to it");
@@ -115,16 +117,20 @@ void Disk::scan(std::string_view begin, std::string_view end, const RowVisitor& 
   std::unique_lock lock(state_->mutex);
   const std::shared_ptr<const Snapshot> snapshot = state_->snapshot;
   lock.unlock();
-  if (snapshot) {
-    snapshot->scan(begin, end, visit);
-  } else {
-    state_->fold->table().scan(begin, end, {}, visit);
-  }
+  naming_real_paths([&] {
+    if (snapshot) {
+      snapshot->scan(begin, end, visit);
+    } else {
+      state_->fold->table().scan(begin, end, {}, visit);
+    }
+  });
 }
 
 void Disk::read(std::string_view begin, std::string_view end, const RowVisitor& visit) const {
   Fold* fold = state_->readable_fold();
-  if (fold != nullptr && state_->options.max_memory != 0) return fold->read(begin, end, visit);
+  if (fold != nullptr && state_->options.max_memory != 0) {
+    return naming_real_paths([&] { fold->read(begin, end, visit); });
+  }
   scan(begin, end, visit);
 }
 
@@ -134,7 +140,9 @@ bool Disk::can_read_back() const {
 }
 
 void Disk::scan_instant(const RowVisitor& visit) const {
-  if (Fold* fold = state_->readable_fold()) return fold->scan_instant(visit);
+  if (Fold* fold = state_->readable_fold()) {
+    return naming_real_paths([&] { fold->scan_instant(visit); });
+  }
   scan({}, {}, visit);
 }
 

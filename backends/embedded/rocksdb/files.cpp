@@ -19,6 +19,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::string_view pin_prefix = "/proc/self/fd/";
+
 class SystemMapping final : public Mapping {
  public:
   SystemMapping(fs::path path, const Descriptor& file, size_t size, int protection)
@@ -121,8 +123,26 @@ Descriptor::Descriptor(const fs::path& path, int flags)
 
 Descriptor::~Descriptor() { ::close(number_); }
 
+fs::path Descriptor::pinned_path(const fs::path& otherwise) const {
+  const fs::path pinned = std::string(pin_prefix) + std::to_string(number_);
+  std::error_code ignored;
+  return fs::exists(pinned, ignored) ? pinned : otherwise;
+}
+
+std::string with_real_paths(std::string message) {
+  for (size_t at = 0; (at = message.find(pin_prefix, at)) != std::string::npos; ++at) {
+    const size_t size = message.find_first_not_of("0123456789", at + pin_prefix.size()) - at;
+    std::error_code error;
+    const std::string real = fs::read_symlink(message.substr(at, size), error);
+    if (error) continue;
+    message.replace(at, size, real);
+    at += real.size() - 1;
+  }
+  return message;
+}
+
 void throw_file_error(std::string_view verb, const fs::path& path, int error) {
-  throw StorageError("cannot " + std::string(verb) + " " + path.string() + ": " +
+  throw StorageError("cannot " + std::string(verb) + " " + with_real_paths(path) + ": " +
                      std::generic_category().message(error));
 }
 

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <memory>
 #include <span>
+#include <string>
 #include <string_view>
 
 namespace rocksdb {
@@ -58,10 +59,15 @@ class Descriptor {
   ~Descriptor();
 
   int get() const { return number_; }
+  // A path that leads to this file wherever it is moved. Without /proc it is `otherwise`.
+  std::filesystem::path pinned_path(const std::filesystem::path& otherwise) const;
 
  private:
   int number_;
 };
+
+// A message with each pinned path replaced by the place where its file now is.
+std::string with_real_paths(std::string message);
 
 // Throws StorageError: "cannot VERB PATH: cause". `error` is an errno value.
 [[noreturn]] void throw_file_error(std::string_view verb, const std::filesystem::path& path,

@@ -40,7 +40,7 @@ void read_history(const Directory& directory, const Journal::Segments& segments,
 // Runs work whose failure no call can report, and returns whether it succeeded.
 bool attempt(const std::function<void()>& work, const ErrorCallback& on_error) {
   try {
-    work();
+    naming_real_paths(work);
     return true;
   } catch (const Error& error) {
     if (on_error) on_error(error);

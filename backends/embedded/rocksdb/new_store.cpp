@@ -64,7 +64,7 @@ NewStore::NewStore(const fs::path& path, Files& files)
     if (!was_there_) make_private(directory_.path());
     files.create(directory_.path() / marker_name, 1)->sync();
     files.sync_directory(directory_.path());
-    table_.emplace(directory_, Table::Access::write);
+    naming_real_paths([&] { table_.emplace(directory_, Table::Access::write); });
   } catch (...) {
     discard();
     throw;
@@ -99,7 +99,7 @@ void NewStore::flush() {
   NetChanges changes;
   changes.add(rows_.bytes());
   changes.finish();
-  table_->ingest(changes, 0);
+  naming_real_paths([&] { table_->ingest(changes, 0); });
   rows_.clear();
 }
 
