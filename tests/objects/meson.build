@@ -20,7 +20,7 @@ objects_test = executable(
   dependencies: test_support,
 )
 
-foreach backend : test_backends + ['sentinel', 'tls']
+foreach backend : test_backends + ['sentinel', 'tls', 'cluster']
   test(
     'objects on ' + backend,
     objects_test,

@@ -125,5 +125,11 @@ TEST_F(Connections, LogInAsAUserWithFewRights) {
   EXPECT_FALSE(store->contains("theirs"));
 }
 
+TEST_F(Connections, AClusterWithNoSlotsIsUnavailable) {
+  const std::string bus_port = std::to_string(Listener().port());
+  const RedisServer node({.config = {"cluster-enabled yes", "cluster-port " + bus_port}});
+  EXPECT_MENTIONS(message_of<Unavailable>([&] { Store::open(node.url()); }), "Cluster's slots");
+}
+
 }  // namespace
 }  // namespace tenure::test
