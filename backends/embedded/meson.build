@@ -1,5 +1,3 @@
-cxx.has_header('boost/multi_index/ranked_index.hpp', required: true)
-
 embedded_part = static_library(
   'embedded',
   files(

@@ -30,7 +30,6 @@ parts += static_library(
   dependencies: [
     abseil,
     threads,
-    dependency('boost', include_type: 'system'),
     dependency('hiredis', include_type: 'system'),
     dependency('openssl', version: '>=3', include_type: 'system'),
   ],
