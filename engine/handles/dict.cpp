@@ -85,6 +85,119 @@ bool remove(Handle& handle, const Value& key, Value* taken) {
   return found;
 }
 
+std::vector<std::string> encode_keys(const Array& keys) {
+  if (keys.size() > engine::max_write_elements) {
+    engine::throw_too_many("a list of keys", engine::max_write_elements);
+  }
+  std::vector<std::string> fields;
+  fields.reserve(keys.size());
+  for (const Value& key : keys) fields.push_back(encode_scalar(key));
+  return fields;
+}
+
+// A Dict::Change as stored texts.
+class ConditionalChange {
+ public:
+  ConditionalChange(Handle& handle, const Dict::Change& change)
+      : handle_(handle),
+        plan_(handle.space(), handle.name(), engine::max_write_elements),
+        erased_(encode_keys(change.erase)) {
+    plan_.add_contents(change.set);
+    for (const Value& key : change.erase) {
+      if (change.set.contains(key)) {
+        throw InvalidArgument(cat(engine::describe_slot(handle, key), " is both set and erased"));
+      }
+    }
+    std::ranges::sort(erased_);
+    erased_.erase(std::unique(erased_.begin(), erased_.end()), erased_.end());
+    for (const auto& [key, value] : change.if_equal) {
+      conditions_.push_back({encode_scalar(key), encode_scalar(value)});
+    }
+    for (std::string& field : encode_keys(change.if_absent)) {
+      conditions_.push_back({std::move(field), std::nullopt});
+    }
+  }
+
+  // None if it takes a transaction to tell: a container is involved, or nothing may change.
+  std::optional<bool> try_in_one_batch() const {
+    if (!plan_.is_flat()) return std::nullopt;
+    const bool sets = !plan_.texts().empty();
+    const Call::Effect effect = sets              ? Call::Effect::changes
+                                : erased_.empty() ? Call::Effect::reads
+                                                  : Call::Effect::removes;
+    const Call call(handle_, Type::dict, effect, [&](Batch& batch, const Binding& self) {
+      const Borrowed key{self.elements_key};
+      for (const Condition& condition : conditions_) {
+        batch.guard(condition.expected(), Op::hget, key, Borrowed{condition.field});
+      }
+      guard_nothing_is_released(batch, self);
+      if (sets) batch.add(Op::hset, key, plan_.texts());
+      if (erased_.empty()) return;
+      if (!sets) batch.guard(expect::equals("1"), Op::hexists, key, Borrowed{erased_.front()});
+      batch.add(Op::hdel, key, erased_);
+    });
+    if (!call.refused()) return true;
+    const Reply& found = call.found();
+    if (found.kind() == Reply::Kind::integer || engine::is_reference(found.text())) {
+      return std::nullopt;
+    }
+    return false;
+  }
+
+  bool apply(Transaction& txn, Node& dict) {
+    const std::string key = txn.keys().elements(dict.was.name);
+    std::vector<const Reply*> tested;
+    tested.reserve(conditions_.size());
+    for (const Condition& condition : conditions_) {
+      tested.push_back(&txn.want_fact(Op::hget, key, condition.field));
+    }
+    std::vector<const Reply*> slots;
+    slots.reserve(erased_.size());
+    for (const std::string& field : erased_) slots.push_back(&txn.want_fact(Op::hget, key, field));
+    txn.fetch();
+    for (size_t i = 0; i < tested.size(); ++i) {
+      if (!tested[i]->meets(conditions_[i].expected())) return false;
+    }
+    std::vector<Reply> removed;
+    for (const Reply* slot : slots) {
+      if (!slot->is_nil()) removed.push_back(*slot);
+    }
+    if (!removed.empty()) {
+      txn.release(dict, removed);
+      txn.write(Op::hdel, key, erased_);
+      txn.changed(dict);
+      if (plan_.texts().empty()) txn.mark_as_freeing_memory();
+    }
+    if (!plan_.texts().empty()) overwrite(txn, dict, plan_);
+    return true;
+  }
+
+ private:
+  struct Condition {
+    Expectation expected() const { return text ? expect::equals(*text) : expect::absent(); }
+
+    std::string field;
+    std::optional<std::string> text;
+  };
+
+  // Each of these guards finds an integer or a reference when it fails, unlike a false condition.
+  void guard_nothing_is_released(Batch& batch, const Binding& self) const {
+    if (!self.nests) {
+      batch.guard(expect::equals("0"), Op::hexists, self.self.key, engine::field::nests);
+      return;
+    }
+    for (size_t i = 0; i < plan_.texts().size(); i += 2) {
+      guard_not_nested(batch, self, plan_.texts()[i]);
+    }
+    for (const std::string& field : erased_) guard_not_nested(batch, self, field);
+  }
+
+  Handle& handle_;
+  Plan plan_;
+  std::vector<std::string> erased_;
+  std::vector<Condition> conditions_;
+};
+
 }  // namespace
 
 std::optional<Value> Dict::find(const Value& key) const {
@@ -95,6 +208,23 @@ Value Dict::get(const Value& key) const {
   std::optional<Value> value = find(key);
   if (!value) throw NotFound(cat(engine::describe_slot(*handle(), key), ": no such key"));
   return std::move(*value);
+}
+
+std::vector<std::optional<Value>> Dict::get_many(const Array& keys) const {
+  std::vector<std::string> fields = encode_keys(keys);
+  // HMGET needs a field, and the object must be checked all the same. No key is stored as "".
+  if (fields.empty()) fields.emplace_back();
+  std::vector<std::optional<Value>> found(keys.size());
+  engine::read_slots(
+      *handle(), Type::dict,
+      [&](Batch& batch, std::string_view key) { batch.add(Op::hmget, key, fields); },
+      [&](const Reply& slots, const engine::SlotValues& values) {
+        for (size_t i = 0; i < found.size(); ++i) {
+          const Reply& slot = slots.items()[i];
+          found[i] = slot.is_nil() ? std::nullopt : std::optional(values(slot));
+        }
+      });
+  return found;
 }
 
 bool Dict::contains(const Value& key) const {
@@ -166,6 +296,15 @@ void Dict::merge(const Map& items) const {
   handle()->transact(Type::dict, [&](Transaction& txn, Node& self) {
     if (!items.empty()) overwrite(txn, self, plan);
   });
+}
+
+bool Dict::change_if(const Change& change) const {
+  ConditionalChange prepared(*handle(), change);
+  if (const std::optional<bool> held = prepared.try_in_one_batch()) return *held;
+  bool held = false;
+  handle()->transact(Type::dict,
+                     [&](Transaction& txn, Node& self) { held = prepared.apply(txn, self); });
+  return held;
 }
 
 int64_t Dict::increment(const Value& key, int64_t by) const {

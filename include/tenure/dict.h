@@ -17,12 +17,22 @@ class Dict : public Container {
  public:
   using Item = std::pair<Value, Value>;
 
+  // What change_if requires, and what it does then.
+  struct Change {
+    Map if_equal = {};     // These keys hold these scalars,
+    Array if_absent = {};  // and these keys are not there.
+    Map set = {};
+    Array erase = {};
+  };
+
   explicit Dict(std::shared_ptr<engine::Handle> handle)
       : Container(std::move(handle), Type::dict) {}
 
   // get() throws NotFound where find() gives none.
   Value get(const Value& key) const;
   std::optional<Value> find(const Value& key) const;
+  // Reads all the keys at one instant. Scalars take one round trip.
+  std::vector<std::optional<Value>> get_many(const Array& keys) const;
   bool contains(const Value& key) const;
   Path operator[](const Value& key) const;
 
@@ -36,6 +46,9 @@ class Dict : public Container {
   bool set_if_absent(const Value& key, const Value& value) const;
   // Sets every key of `items`.
   void merge(const Map& items) const;
+  // Makes the whole change if all its conditions hold, and returns whether they did. Scalars take
+  // one round trip. Throws InvalidArgument if a key is both set and erased.
+  bool change_if(const Change& change) const;
   // Returns the new value; an absent key counts as zero. Throws TypeError unless the value is an
   // integer, and InvalidArgument on overflow.
   int64_t increment(const Value& key, int64_t by = 1) const;
