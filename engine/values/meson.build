@@ -2,6 +2,7 @@ values_part = static_library(
   'values',
   files(
     'calendar.cpp',
+    'codec.cpp',
     'containers.cpp',
     'decimal.cpp',
     'element.cpp',

@@ -52,6 +52,9 @@ class Value {
   Value(Array array);
   Value(Map map);
   Value(ValueSet set);
+  // A type of <tenure/standard.h>, a record, or any other type with a Codec.
+  template <detail::HasCodec T>
+  Value(const T& object) : Value(detail::Convert<T>::to(object)) {}
   explicit Value(detail::Live live);
 
   Value(const Value& other);
@@ -80,9 +83,9 @@ class Value {
   bool is_gone() const { return type_ == Type::gone; }
   const detail::Live* live() const { return is_live() ? &unbox<detail::Live>() : nullptr; }
 
-  // The value as a T: bool, a number, std::string, a scalar class, a plain container or a handle.
-  // Throws TypeError if it has another type, or if T cannot hold the number exactly. Strings,
-  // scalar classes and plain containers come by reference, unless this Value is a temporary.
+  // The value as a T: bool, a number, std::string, a scalar class, a plain container, a handle or a
+  // type with a Codec. Throws TypeError if it has another type, or if T cannot hold it exactly.
+  // Strings, scalar classes and plain containers come by reference, except from a temporary.
   template <class T>
   decltype(auto) as() const&;
   template <class T>

@@ -1,6 +1,6 @@
 #pragma once
 
-// What <tenure/value.h> is built from. Only Type and type_name are for users.
+// What <tenure/value.h> is built from. Only Type, type_name and Codec are for users.
 
 #include <tenure/scalars.h>
 
@@ -45,6 +45,10 @@ class Map;
 class Tuple;
 class ValueSet;
 
+// Specialised to store a further type: see <tenure/codec.h>.
+template <class T>
+struct Codec;
+
 namespace engine {
 class Handle;
 }  // namespace engine
@@ -60,9 +64,17 @@ struct Live {
 
 bool same_object(const Live& left, const Live& right);
 
-// Specialised with `static T from(const Value&)` for each further T that Value::as<T>() gives.
+// Specialised with `static T from(const Value&)` for each further T that Value::as<T>() gives,
+// and with `static Value to(const T&)` as well for one that has a Codec.
 template <class T>
-struct Convert;
+struct Convert {
+  static_assert(!std::same_as<T, T>,
+                "Tenure cannot read this type. Include <tenure/standard.h> for a standard type, "
+                "declare a struct with TENURE_RECORD, or specialise tenure::Codec.");
+};
+
+template <class T>
+concept HasCodec = requires(const T& object) { Codec<T>::encode(object); };
 
 template <class T, class... Choices>
 concept OneOf = (std::same_as<T, Choices> || ...);
