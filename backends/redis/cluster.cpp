@@ -114,7 +114,8 @@ void Cluster::read_map(const std::vector<Address>& tellers) {
       nodes_.swap(nodes);
       map_.swap(map);
       return;
-    } catch (const Unavailable&) {
+    } catch (const Error&) {
+      // Not even a refusal may take the place of the call's own failure, such as OutcomeUnknown.
       if (steady_clock::now() >= deadline) return;
     }
   }

@@ -247,6 +247,17 @@ TEST_F(Cluster, AScanOfEveryNodeMissesNothingWhenASlotMovesBehindIt) {
 }
 
 // One test, since a Cluster with a replica takes seconds to form.
+TEST_F(Cluster, AnUnansweredWriteHasAnUnknownOutcomeThoughTheMapIsRefused) {
+  RedisCluster own;
+  const RedisServer& owner = own.owner_of("k");
+  const std::shared_ptr<Store> hasty = open_store(owner.url(), "timeout=2s");
+  for (const RedisServer& node : own.nodes()) {
+    node.command({"ACL", "SETUSER", "default", "-cluster|slots"});
+  }
+  owner.command({"CLIENT", "PAUSE", "60000", "WRITE"});
+  EXPECT_THROW(hasty->set("k", "v"), OutcomeUnknown);
+}
+
 TEST_F(Cluster, AReplicaServesReadsAndThenTakesOver) {
   RedisCluster own;
   RedisServer& primary = own.owner_of("{shop:main}");
