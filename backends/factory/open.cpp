@@ -88,6 +88,11 @@ redis::Options read_redis(const Url& url, OptionReader& reader, const StoreOptio
   result.password = url.password;
   reader.read_duration("timeout", result.timeout);
   reader.read_count("idle_connections", 0, result.idle_connections);
+  result.use_replicas = result.settings.read_only;
+  reader.read_flag("use_replicas", result.use_replicas);
+  if (result.use_replicas && !result.settings.read_only) {
+    throw InvalidArgument("URL option 'use_replicas': it needs read_only=true");
+  }
   return result;
 }
 

@@ -59,7 +59,7 @@ bool Client::is_demoted(std::string_view error) const {
 // Sends on `idle` if that is still open, and otherwise on a new connection. A request that was not
 // sent whole cannot run, so every failure here leaves the data as it was.
 std::unique_ptr<Connection> Client::send(const Request& request, std::unique_ptr<Connection> idle) {
-  if (idle && sentinels_ && !sentinels_->still_name(idle->address())) idle.reset();
+  if (idle && sentinels_ && !sentinels_->may_use(idle->address())) idle.reset();
   // A read can be repeated if the connection turns out to be closed, so it spares the check.
   if (idle && (request.effect == Request::Effect::reads || !idle->socket().silently_closed())) {
     try {

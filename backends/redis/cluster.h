@@ -34,6 +34,8 @@ class Cluster {
 
   Cluster(Options options, std::unique_ptr<Client> seed);
 
+  const Options& options() const { return options_; }
+
   // Calls `work` until it does not throw Unavailable, which means that it wrote nothing. The map is
   // read anew after each failure. Throws Unavailable when the options' timeout has passed.
   void retry(absl::FunctionRef<void(Attempt&)> work);

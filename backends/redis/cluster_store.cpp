@@ -80,7 +80,8 @@ void ClusterStore::execute(const BatchView& batch, Replies& replies) {
   keys.push_back(probe);
   cluster_.retry([&](Attempt& attempt) {
     const Shard& shard = attempt.map().shard_of(slot);
-    if (settings().read_only && read_on_replica(attempt, shard, batch, keys, replies)) return;
+    if (cluster_.options().use_replicas && read_on_replica(attempt, shard, batch, keys, replies))
+      return;
     run_on_primary(attempt, shard, batch, keys, replies);
   });
 }

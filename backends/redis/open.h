@@ -56,6 +56,8 @@ struct Options {
   std::string user;
   std::string password;
   size_t database = 0;
+  // Reads go to a replica that Sentinels or the Cluster name. Only for a read-only store.
+  bool use_replicas = false;
   // The longest wait for a connection, and the longest silence from the server during a call.
   Millis timeout{5000};
   // Each concurrent call has a connection of its own. This many stay open for later calls.

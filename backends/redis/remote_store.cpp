@@ -42,7 +42,21 @@ void RemoteStore::wait(std::string_view key, Millis timeout, const std::stop_tok
 }
 
 ScanPage RemoteStore::scan(std::string_view cursor, std::string_view pattern, size_t count) {
-  return scan_with({"SCAN"}, cursor, pattern, count);
+  const Sentinels* sentinels = client().sentinels();
+  if (sentinels == nullptr) return scan_with({"SCAN"}, cursor, pattern, count);
+  // Each server orders its keys differently, so a scan starts over when the server changes.
+  const auto current = [&] { return std::to_string(sentinels->switches()) + "/"; };
+  const std::string server = current();
+  if (const size_t slash = cursor.find('/'); slash != std::string_view::npos) {
+    cursor = cursor.starts_with(server) ? cursor.substr(slash + 1) : "";
+  }
+  ScanPage page = scan_with({"SCAN"}, cursor, pattern, count);
+  if (current() != server) {
+    page.cursor = current();
+  } else if (!page.cursor.empty()) {
+    page.cursor.insert(0, server);
+  }
+  return page;
 }
 
 ScanPage RemoteStore::scan_with(Words command, std::string_view cursor, std::string_view pattern,

@@ -30,10 +30,11 @@ Address address_of(const Reply& host, const Reply& port) {
   return address;
 }
 
+bool is_same(const Address& a, const Address& b) { return a.port == b.port && a.host == b.host; }
+
 bool includes(const std::vector<Address>& servers, const Address& address) {
-  return std::ranges::any_of(servers, [&](const Address& server) {
-    return server.port == address.port && server.host == address.host;
-  });
+  return std::ranges::any_of(servers,
+                             [&](const Address& server) { return is_same(server, address); });
 }
 
 // Shuffled, so that readers spread over them.
@@ -88,7 +89,7 @@ Sentinels::Servers Sentinels::ask(const Options& sentinel) const {
                           absl::Utf8SafeCHexEscape(service) + "'");
   }
   const Address primary = address_of(named[0], named[1]);
-  Servers servers = options_.settings.read_only ? healthy_replicas(query("REPLICAS")) : Servers();
+  Servers servers = options_.use_replicas ? healthy_replicas(query("REPLICAS")) : Servers();
   servers.push_back(primary);
   return servers;
 }
@@ -146,12 +147,13 @@ std::unique_ptr<Connection> Sentinels::connect() {
   Millis patience = options_.timeout;
   while (true) {
     try {
-      const Servers servers = ask_any();
+      const Servers servers = with_the_current_first(ask_any());
       // Sentinels that answer will replace a server that has failed.
       if (has_connected_) patience = options_.sentinel.value().failover_timeout;
       std::unique_ptr<Connection> connection = connect_to_any(servers);
       // Connecting may have outlasted the answer.
       if (!still_name(connection->address())) throw ConnectionLost("the server was replaced");
+      make_current(connection->address());
       has_connected_ = true;
       return connection;
     } catch (const ConnectionLost&) {
@@ -159,6 +161,27 @@ std::unique_ptr<Connection> Sentinels::connect() {
     }
     std::this_thread::sleep_for(retry_interval);
   }
+}
+
+// The primary stays last.
+Sentinels::Servers Sentinels::with_the_current_first(Servers servers) const {
+  const std::lock_guard lock(forks::mutex);
+  std::partition(servers.begin(), servers.end() - 1,
+                 [&](const Address& replica) { return is_same(replica, current_); });
+  return servers;
+}
+
+void Sentinels::make_current(const Address& address) {
+  const std::lock_guard lock(forks::mutex);
+  if (is_same(address, current_)) return;
+  current_ = address;
+  ++switches_;
+}
+
+bool Sentinels::may_use(const Address& address) {
+  if (!still_name(address)) return false;
+  const std::lock_guard lock(forks::mutex);
+  return is_same(address, current_);
 }
 
 bool Sentinels::still_name(const Address& address) {

@@ -8,7 +8,7 @@
 
 namespace tenure::redis {
 
-// Finds the server that Sentinels name for a service: its primary, or for a read-only store a
+// Finds the server that Sentinels name for a service: its primary, or with use_replicas a
 // healthy replica if there is one. Thread-safe, and it holds no connection or thread of its own.
 class Sentinels {
  public:
@@ -22,12 +22,18 @@ class Sentinels {
   std::unique_ptr<Connection> connect();
 
   // Whether the server at `address` may still be used. Asks again when that is due.
-  bool still_name(const Address& address);
+  bool may_use(const Address& address);
+
+  // Only the server of the latest connection is used. This counts how often it has changed.
+  uint64_t switches() const { return switches_; }
 
  private:
   // In the order of preference. The last is the primary.
   using Servers = std::vector<Address>;
 
+  bool still_name(const Address& address);
+  Servers with_the_current_first(Servers servers) const;
+  void make_current(const Address& address);
   Servers ask_any();
   Servers ask(const Options& sentinel) const;
   std::unique_ptr<Connection> connect_to_any(const Servers& servers) const;
@@ -36,8 +42,10 @@ class Sentinels {
   std::vector<Options> sentinels_;
   std::atomic<size_t> first_to_ask_ = 0;  // The one that answered last.
   std::atomic<bool> has_connected_ = false;
+  std::atomic<uint64_t> switches_ = 0;
 
   // Guarded by forks::mutex.
+  Address current_;
   Servers named_;
   Deadline named_until_;
   Deadline next_question_;

@@ -1,6 +1,7 @@
 #include <tenure/tenure.h>
 
 #include <future>
+#include <set>
 #include <thread>
 
 #include "redis/server_test.h"
@@ -104,6 +105,28 @@ TEST_F(Sentinels, AReadOnlyStoreReadsFromAReplicaOrElseThePrimary) {
   EXPECT_THROW(reader->set("k", "w"), StorageError);
   group->replica.stop();
   EXPECT_EQ(reader->get("k"), "v");
+}
+
+TEST_F(Sentinels, AReadOnlyStoreCanKeepToThePrimary) {
+  store->set("k", "v");
+  EXPECT_EQ(Store::open(group->url() + "?read_only=true&use_replicas=false")->get("k"), "v");
+  EXPECT_EQ(group->replica.info("cmdstat_get"), "");
+  EXPECT_MENTIONS(refusal_of(group->url() + "?use_replicas=true"), "needs read_only");
+}
+
+TEST_F(Sentinels, AScanMissesNothingWhenTheServerChanges) {
+  for (int i = 0; i < 400; ++i) store->set("k" + std::to_string(i), "v");
+  wait_for_the_replica();
+  std::set<std::string> keys;
+  ScanPage page = store->scan("", "k*", 200);
+  keys.insert(page.keys.begin(), page.keys.end());
+  group->fail_over();
+  group->primary.stop();
+  while (!page.cursor.empty()) {
+    page = store->scan(page.cursor, "k*", 200);
+    keys.insert(page.keys.begin(), page.keys.end());
+  }
+  EXPECT_EQ(keys.size(), 400U);
 }
 
 TEST_F(Sentinels, HaveCredentialsOfTheirOwnAndMistakesAreNamed) {
