@@ -89,7 +89,7 @@ Policy read_domain(Store& store, std::string_view domain) {
   if (!fields[2].is_nil()) {
     throw Unavailable(cat("the domain ", domain,
                           " is an incomplete copy: the copy is still running, was interrupted or "
-                          "failed. Let it finish, or copy again"));
+                          "failed. Let it finish, copy again, or run tenure discard-copy"));
   }
   if (fields[0].is_nil()) throw_no_domain(domain);
   const std::optional<int64_t> format = to_integer(fields[0].text());
@@ -125,7 +125,10 @@ void remove_domain(Store& store, std::string_view domain) {
   Batch batch;
   batch.guard(expect::absent(), Op::hget, domain_key(domain), field::copy);
   batch.add(Op::unlink, domain_key(domain), namespaces_key(domain));
-  if (store.run(batch).refused()) return;
+  if (!store.run(batch).refused()) unlist_domain(store, domain);
+}
+
+void unlist_domain(Store& store, std::string_view domain) {
   store.call(Op::srem, domains_key, domain);
   // Another process may have created it again in between.
   if (store.contains(domain_key(domain))) store.call(Op::sadd, domains_key, domain);

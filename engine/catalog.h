@@ -21,6 +21,8 @@ void create_domain_if_missing(Store& store, std::string_view domain, const Polic
 void write_domain_default(Store& store, std::string_view domain, const Policy& default_policy);
 // Its namespaces must be gone.
 void remove_domain(Store& store, std::string_view domain);
+// For a domain whose record has been removed.
+void unlist_domain(Store& store, std::string_view domain);
 // Both sorted.
 std::vector<std::string> listed_domains(Store& store);
 std::vector<std::string> listed_namespaces(Store& store, std::string_view domain);

@@ -63,8 +63,10 @@ class Setting {
 
   std::string_view key() const { return key_.str(); }
 
+  std::string place() const { return cat(file_.string(), ":", key_.source().begin.line); }
+
   [[noreturn]] void refuse(std::string_view cause) const {
-    throw InvalidArgument(cat(file_.string(), ":", key_.source().begin.line, ": ", cause));
+    throw InvalidArgument(cat(place(), ": ", cause));
   }
 
   [[noreturn]] void refuse_key(std::string_view known) const {
@@ -159,6 +161,7 @@ void read_namespace_table(const Setting& table, Config& config) {
 void read_setting(const Setting& setting, Config& config) {
   if (setting.key() == "url") {
     config.url = setting.text("a store's URL, in quotes");
+    config.url_origin = setting.place();
   } else if (setting.key() == "domain") {
     config.domain = setting.name();
   } else if (setting.key() == "default_policy") {
@@ -198,16 +201,28 @@ Config Config::read(const std::filesystem::path& path) {
 
 Config Config::load(const std::filesystem::path& path) {
   Config config = read(path);
-  if (const char* url = std::getenv("TENURE_URL"); url != nullptr && *url != '\0') config.url = url;
+  if (const char* url = std::getenv("TENURE_URL"); url != nullptr && *url != '\0') {
+    config.url = url;
+    config.url_origin.clear();
+  }
   if (config.url.empty()) {
     throw InvalidArgument(path.string() + " has no 'url', and TENURE_URL is not set");
   }
   return config;
 }
 
+std::shared_ptr<Store> Config::open_store(const StoreOptions& store_options) const {
+  try {
+    return Store::open(url, store_options);
+  } catch (const InvalidArgument& error) {
+    if (url_origin.empty()) throw;
+    throw InvalidArgument(url_origin + ": " + error.what());
+  }
+}
+
 Domain Domain::open(const Config& config, const StoreOptions& store_options) {
   engine::check_scope_name("domain", config.domain);
-  Domain domain = open(Store::open(config.url, store_options), config.domain, config.options);
+  Domain domain = open(config.open_store(store_options), config.domain, config.options);
   for (const auto& [name, default_policy] : config.namespaces) {
     if (domain.store()->settings().read_only && !domain.find_namespace(name)) continue;
     domain.ensure_namespace(name, default_policy);

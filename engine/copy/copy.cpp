@@ -162,4 +162,10 @@ CopyResult copy_domain(const std::shared_ptr<Store>& from, const std::shared_ptr
   return engine::DomainCopy(from, to, domain, options).run();
 }
 
+bool discard_copy(const std::shared_ptr<Store>& store, std::string_view domain) {
+  if (store == nullptr) throw InvalidArgument("discarding a copy needs a store");
+  engine::check_scope_name("domain", domain);
+  return engine::CopyTarget::discard(store, domain);
+}
+
 }  // namespace tenure

@@ -46,16 +46,36 @@ class ClaimedStore final : public Store {
 }  // namespace
 
 CopyTarget::CopyTarget(std::shared_ptr<Store> store, std::string_view domain)
-    : store_(std::move(store)), domain_(domain), token_(random_token()) {
+    : CopyTarget(std::move(store), domain, random_token()) {
   store_->require_no_eviction();
   Batch batch;
-  batch.guard(expect::absent(), Op::hget, domain_key(domain_), field::format);
-  batch.add(Op::hset, domain_key(domain_), field::copy, token_);
-  batch.mark_as_freeing_memory();
-  if (store_->run(batch).refused()) {
+  if (!take_over(batch)) {
     throw InvalidArgument(
         cat("the target already has a domain ", domain_, ", and a copy overwrites nothing"));
   }
+}
+
+CopyTarget::CopyTarget(std::shared_ptr<Store> store, std::string_view domain, std::string token)
+    : store_(std::move(store)), domain_(domain), token_(std::move(token)) {}
+
+bool CopyTarget::discard(std::shared_ptr<Store> store, std::string_view domain) {
+  const CopyTarget target(std::move(store), domain, random_token());
+  Batch unfinished;
+  unfinished.guard(expect::present(), Op::hget, domain_key(domain), field::copy);
+  if (!target.take_over(unfinished)) return false;
+  target.clear([](std::string_view /*name*/, size_t /*keys*/) {});
+  Batch batch;
+  batch.add(Op::unlink, domain_key(domain));
+  target.run_as_owner(batch);
+  unlist_domain(*target.store_, domain);
+  return true;
+}
+
+bool CopyTarget::take_over(Batch& batch) const {
+  batch.guard(expect::absent(), Op::hget, domain_key(domain_), field::format);
+  batch.add(Op::hset, domain_key(domain_), field::copy, token_);
+  batch.mark_as_freeing_memory();
+  return !store_->run(batch).refused();
 }
 
 void CopyTarget::run_as_owner(Batch& batch) const {

@@ -22,6 +22,9 @@ class CopyTarget {
   // Throws InvalidArgument if the store has the domain.
   CopyTarget(std::shared_ptr<Store> store, std::string_view domain);
 
+  // Takes over an unfinished copy and removes all of it. Returns false if there is none.
+  static bool discard(std::shared_ptr<Store> store, std::string_view domain);
+
   // The namespace, on a store that runs a batch only while the claim stands.
   std::unique_ptr<Space> claim(std::string_view name) const;
   static void release(const Space& claimed);
@@ -33,6 +36,12 @@ class CopyTarget {
   void publish(const Policy& default_policy, int64_t fence) const;
 
  private:
+  // Touches nothing yet.
+  CopyTarget(std::shared_ptr<Store> store, std::string_view domain, std::string token);
+
+  // Puts the token in the domain's record, unless the domain is complete or a guard of `batch`
+  // fails.
+  bool take_over(Batch& batch) const;
   void run_as_owner(Batch& batch) const;
   void require_ownership() const;
 

@@ -23,6 +23,11 @@ struct Config {
   DomainOptions options = {};
   // Each with its default policy, if it has one of its own.
   std::map<std::string, std::optional<Policy>> namespaces = {};
+  // "FILE:LINE" if the URL is the file's. Clear it when you replace the URL.
+  std::string url_origin = {};
+
+  // Store::open, with `url_origin` before the message of an InvalidArgument.
+  std::shared_ptr<Store> open_store(const StoreOptions& store_options = {}) const;
 
   // Reads the file. The environment's TENURE_URL, unless it is empty, replaces the URL and nothing
   // else. Throws InvalidArgument with the file, the line and the cause, or if neither gives a URL.

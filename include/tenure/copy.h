@@ -46,4 +46,9 @@ struct CopyResult {
 CopyResult copy_domain(const std::shared_ptr<Store>& from, const std::shared_ptr<Store>& to,
                        std::string_view domain, const CopyOptions& options = {});
 
+// Removes what an unfinished copy of the domain left in `store`, and makes one that is still
+// running fail. Returns false, and changes nothing, if there is none: a complete domain is never
+// touched.
+bool discard_copy(const std::shared_ptr<Store>& store, std::string_view domain);
+
 }  // namespace tenure

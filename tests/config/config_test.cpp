@@ -123,6 +123,26 @@ TEST_F(ConfigFile, AMistakeGivesTheLineAndTheCauseButNoPassword) {
   }
 }
 
+TEST_F(ConfigFile, AMistakeInTheUrlGivesTheLineOnlyIfTheUrlIsTheFiles) {
+  const std::filesystem::path path = write("\nurl = 'redis://:hunter2@127.0.0.1?timout=1s'");
+  const auto error_of_opening = [&]() -> std::string {
+    try {
+      Domain::open(Config::load(path));
+    } catch (const InvalidArgument& error) {
+      return error.what();
+    }
+    return "no error";
+  };
+  EXPECT_TRUE(error_of_opening().starts_with(path.string() + ":2: URL option 'timout'"));
+  expect_failure({"ls"}, 2, "tenure.toml:2: URL option 'timout'");
+  expect_failure({"--domain", "other", "set", "a/b", "1"}, 2, "tenure.toml:2: URL option");
+
+  url = "memory:?bad=1";
+  expect_failure({"ls"}, 2, "tenure: URL option 'bad'");
+  setenv("TENURE_URL", url.c_str(), 1);
+  EXPECT_TRUE(error_of_opening().starts_with("URL option 'bad'"));
+}
+
 TEST_F(ConfigFile, RefusesWhatIsNotAConfigFile) {
   EXPECT_PRED_FORMAT2(testing::IsSubstring, "No such file", error_of(directory / "none"));
   EXPECT_PRED_FORMAT2(testing::IsSubstring, "Is a directory", error_of(directory.path()));

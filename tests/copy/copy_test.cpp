@@ -203,6 +203,17 @@ TEST_P(Copying, AnInterruptedCopyDoesNotOpenAndTheNextOneCleansUp) {
   EXPECT_EQ(all_keys(), keys_of(*source));
 }
 
+TEST_P(Copying, DiscardingRemovesAnUnfinishedCopyAndNoOther) {
+  EXPECT_FALSE(discard_copy(store, "shop"));
+  EXPECT_TRUE(all_keys().empty());
+  EXPECT_THROW(copy(once_in(Stage::copying, [&] { EXPECT_TRUE(discard_copy(store, "shop")); })),
+               Unavailable);
+  EXPECT_TRUE(all_keys().empty());
+  copy();
+  EXPECT_FALSE(discard_copy(store, "shop"));
+  expect_same(shop, store);
+}
+
 TENURE_ON_EVERY_BACKEND(Copying);
 
 }  // namespace

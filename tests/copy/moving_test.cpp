@@ -5,6 +5,7 @@
 #include "copy/shop.h"
 #include "support/backend.h"
 #include "support/redis_server.h"
+#include "support/sentinel_group.h"
 
 namespace tenure::test {
 namespace {
@@ -66,6 +67,36 @@ TEST_P(Moving, AKilledCopyDoesNotOpenAndCopyingAgainWorks) {
   EXPECT_EQ(run({TENURE_COMMAND, "set", "main/a", "1"}, in_directory(url())).status, 3);
   EXPECT_EQ(copy("-", url()).status, 0);
   expect_same(Domain::open(first, "shop"), store);
+}
+
+TEST_P(Moving, TheCommandDiscardsAnUnfinishedCopy) {
+  if (clock()) GTEST_SKIP() << "another process cannot share a manual clock";
+  const auto discard = [&](const std::string& from) {
+    return run({TENURE_COMMAND, "discard-copy", from}, in_directory("")).status;
+  };
+  fill_shop(Domain::open(first, "shop"));
+  const auto stop = [](const CopyProgress& progress) {
+    if (progress.keys > 3) throw Error("stop");
+  };
+  EXPECT_THROW(copy_domain(Store::open(first), store, "shop", {stop}), Error);
+  EXPECT_EQ(discard(url()), 0);
+  EXPECT_TRUE(all_keys().empty());
+  EXPECT_EQ(discard("-"), 1);
+  EXPECT_EQ(discard("rocksdb:none"), 1);
+  EXPECT_FALSE(exists(directory / "none"));
+}
+
+TEST_P(Moving, TheCommandCopiesThePrimaryAndNotALaggingReplica) {
+  if (GetParam() != "redis") GTEST_SKIP() << "the target makes no difference";
+  const SentinelGroup group;
+  const Domain shop = Domain::open(group.url(), "shop");
+  fill_shop(shop);
+  ASSERT_TRUE(eventually(
+      [&] { return group.replica.command({"DBSIZE"}) == group.primary.command({"DBSIZE"}); }));
+  group.replica.command({"CLIENT", "PAUSE", "60000", "WRITE"});
+  shop.get_namespace("main").set("last", 1);
+  EXPECT_EQ(copy(group.url(), url()).status, 0);
+  expect_same(shop, store);
 }
 
 TENURE_ON_EVERY_BACKEND(Moving);

@@ -64,6 +64,7 @@ std::vector<Command> lifetime_commands();
 // gc, check and backup.
 std::vector<Command> upkeep_commands();
 Command copy_command();
+Command discard_copy_command();
 Command lock_command();
 Command serve_command();
 

@@ -1,4 +1,4 @@
-// tenure copy: a domain from one store to another.
+// tenure copy and discard-copy: a domain from one store to another.
 
 #include <tenure/copy.h>
 
@@ -84,14 +84,33 @@ CopyResult copy_with_progress(const Session& from, const Session& to) {
   }
 }
 
+Session on(const Session& session, const std::string& url) {
+  return url == "-" ? session : session.on(url);
+}
+
 void copy(const Arguments& arguments, const Session& session) {
-  const auto on = [&](const std::string& url) { return url == "-" ? session : session.on(url); };
-  const CopyResult result = copy_with_progress(on(arguments["FROM_URL"]), on(arguments["TO_URL"]));
+  const CopyResult result =
+      copy_with_progress(on(session, arguments["FROM_URL"]), on(session, arguments["TO_URL"]));
   print_line("copied and verified the domain " + session.target().domain + ": " +
              counted(result.namespaces, "namespace") + ", " + counted(result.keys, "key"));
 }
 
+void discard(const Arguments& arguments, const Session& session) {
+  const std::string& domain = session.target().domain;
+  if (!discard_copy(on(session, arguments["URL"]).open_existing_store(), domain)) {
+    throw NotFound("the store has no unfinished copy of the domain " + domain);
+  }
+}
+
 }  // namespace
+
+Command discard_copy_command() {
+  return {"discard-copy",
+          "Remove what an unfinished copy of the domain left. A complete domain is never touched",
+          "tenure discard-copy redis://localhost --domain shop",
+          {{Parameter::Kind::required, "URL", "The copy's target, or - for the configured store"}},
+          discard};
+}
 
 Command copy_command() {
   using Kind = Parameter::Kind;

@@ -24,21 +24,31 @@ Config read_config(const Arguments& arguments) {
   return exists(std::filesystem::symlink_status(usual, ignored)) ? Config::read(usual) : Config{};
 }
 
-std::string store_url(const Arguments& arguments, const Config& config) {
+// None if the file's URL is the one to use.
+std::optional<std::string> other_url(const Arguments& arguments, const Config& config) {
   if (arguments.has("--url")) return trimmed(arguments["--url"]);
-  if (arguments.has("--config") && !config.url.empty()) return config.url;
+  if (arguments.has("--config") && !config.url.empty()) return std::nullopt;
   const char* url = std::getenv("TENURE_URL");
   if (url != nullptr && *url != '\0') return trimmed(url);
-  return config.url.empty() ? "rocksdb:./tenure-data" : config.url;
+  if (config.url.empty()) return "rocksdb:./tenure-data";
+  return std::nullopt;
 }
 
-// The URL with read_only=true, in place of its own word on that.
-std::string read_only(std::string url) {
+// The URL with this option, in place of its own word on that.
+std::string with_option(std::string url, const std::string& name, const std::string& value) {
+  const std::string setting = name + "=" + value;
   const size_t query = url.find('?');
-  if (query == std::string::npos) return url + "?read_only=true";
-  const size_t option = url.find("read_only=", query);
-  if (option == std::string::npos) return url.insert(query + 1, "read_only=true&");
-  return url.replace(option, url.find('&', option) - option, "read_only=true");
+  if (query == std::string::npos) return url + "?" + setting;
+  const size_t option = url.find(name + "=", query);
+  if (option == std::string::npos) return url.insert(query + 1, setting + "&");
+  return url.replace(option, url.find('&', option) - option, setting);
+}
+
+// A replica may lack what the last command wrote, and a copy of it would lose that unnoticed.
+std::string read_only(const std::string& url) {
+  const bool is_redis = absl::AsciiStrToLower(url).starts_with("redis");
+  return with_option(is_redis ? with_option(url, "use_replicas", "false") : url, "read_only",
+                     "true");
 }
 
 bool may_create_directory(std::string_view url) {
@@ -49,15 +59,11 @@ bool may_create_directory(std::string_view url) {
   return !std::filesystem::is_directory(url.substr(0, url.find('?')), ignored);
 }
 
-std::shared_ptr<Store> open_store(const std::string& url) {
-  return Store::open(
-      url, {.on_background_error = [](const Error& error) { print_message(error.what()); }});
-}
-
 }  // namespace
 
 Session::Session(const Arguments& arguments)
-    : config_(read_config(arguments)), url_(store_url(arguments, config_)) {
+    : config_(read_config(arguments)), url_(config_.url), url_origin_(config_.url_origin) {
+  if (const auto url = other_url(arguments, config_)) *this = on(*url);
   if (arguments.has("TARGET")) target_ = Uri::parse(arguments["TARGET"]);
   if (target_.domain.empty()) {
     target_.domain = arguments.has("--domain") ? arguments["--domain"] : config_.domain;
@@ -73,7 +79,19 @@ Session::Session(const Arguments& arguments)
 Session Session::on(const std::string& url) const {
   Session other = *this;
   other.url_ = trimmed(url);
+  other.url_origin_.clear();
   return other;
+}
+
+std::shared_ptr<Store> Session::open_store(const std::string& url) const {
+  return Config{.url = url, .url_origin = url_origin_}.open_store(
+      {.on_background_error = [](const Error& error) { print_message(error.what()); }});
+}
+
+std::shared_ptr<Store> Session::open_existing_store() const {
+  // A read-only open throws NotFound where a writable one would make the directory.
+  if (may_create_directory(url_)) open_store_to_read();
+  return open_whole_store();
 }
 
 std::shared_ptr<Store> Session::open_whole_store() const { return open_store(url_); }
@@ -81,11 +99,10 @@ std::shared_ptr<Store> Session::open_whole_store() const { return open_store(url
 std::shared_ptr<Store> Session::open_store_to_read() const { return open_store(read_only(url_)); }
 
 Domain Session::open_domain(Access access) const {
-  // A read-only open throws NotFound where a writable one would make the directory.
-  if (access == Access::change && may_create_directory(url_)) open_store(read_only(url_));
   DomainOptions options{.lock = config_.options.lock, .create = access == Access::create};
   if (options.create) options.default_policy = config_.options.default_policy;
-  return Domain::open(open_store(access == Access::read ? read_only(url_) : url_), target_.domain,
+  if (access == Access::read) return Domain::open(open_store_to_read(), target_.domain, options);
+  return Domain::open(options.create ? open_whole_store() : open_existing_store(), target_.domain,
                       options);
 }
 

@@ -28,6 +28,7 @@ class Session {
 
   // With no domain in it.
   std::shared_ptr<Store> open_whole_store() const;
+  std::shared_ptr<Store> open_existing_store() const;
   std::shared_ptr<Store> open_store_to_read() const;
 
   Domain open_domain(Access access) const;
@@ -39,8 +40,11 @@ class Session {
   Path open_target(Access access) const;
 
  private:
+  std::shared_ptr<Store> open_store(const std::string& url) const;
+
   Config config_;  // Empty if the file is about another domain.
   std::string url_;
+  std::string url_origin_;  // As in Config.
   Uri target_;
 };
 
