@@ -216,6 +216,9 @@ Value from_json(std::string_view text, const JsonOptions& options) {
     throw InvalidArgument(
         source.describe(nul + 1, "a NUL byte; JSON must be saved as UTF-8, not UTF-16 or UTF-32"));
   }
+  if (text.find_first_not_of(" \t\r\n") == std::string_view::npos) {
+    throw InvalidArgument(source.describe(text.size() + 1, "unexpected end of input; it is empty"));
+  }
   engine::ValueBuilder builder(source, options);
   std::istream stream(&source);
   engine::Json::sax_parse(stream, &builder);

@@ -15,8 +15,7 @@ TEST_F(Usage, EveryCommandHasHelpWithAnExample) {
   for (const std::string name : {"set", "get", "del", "ls", "push", "pop", "incr", "ttl", "expire",
                                  "persist", "alias", "lock", "gc", "check"}) {
     EXPECT_PRED_FORMAT2(testing::IsSubstring, "\n  " + name + ' ', overview);
-    EXPECT_PRED_FORMAT2(testing::IsSubstring, "Example:\n  tenure " + name,
-                        output({name, "--help"}));
+    EXPECT_PRED_FORMAT2(testing::IsSubstring, "Example:\ntenure " + name, output({name, "--help"}));
   }
 }
 

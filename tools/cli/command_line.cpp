@@ -17,8 +17,8 @@ constexpr const char* overview =
 Exit status: 0 done, 1 not found, 2 bad usage or input, 3 any other failure.
 
 Example:
-  tenure set sessions/ada '{"cart": ["tea"]}' --sliding 30m
-  tenure get sessions/ada/cart)";
+tenure set sessions/ada '{"cart": ["tea"]}' --sliding 30m
+tenure get sessions/ada/cart)";
 
 void declare(CLI::App& app, const Parameter& parameter, Arguments& arguments) {
   if (parameter.kind == Kind::flag) {
@@ -83,7 +83,7 @@ std::optional<Invocation> parse_command_line(int argc, const char* const* argv,
           arguments);
   for (const Command& command : commands) {
     CLI::App* parser = app.add_subcommand(command.name, command.summary);
-    parser->footer("Example:\n  " + command.example);
+    parser->footer("Example:\n" + command.example);
     for (const Parameter& parameter : command.parameters) declare(*parser, parameter, arguments);
   }
 
