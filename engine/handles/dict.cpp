@@ -111,7 +111,14 @@ class ConditionalChange {
     std::ranges::sort(erased_);
     erased_.erase(std::unique(erased_.begin(), erased_.end()), erased_.end());
     for (const auto& [key, value] : change.if_equal) {
-      conditions_.push_back({encode_scalar(key), encode_scalar(value)});
+      if (value.is_scalar()) {
+        conditions_.push_back({encode_scalar(key), encode_scalar(value)});
+      } else if (value.is_live()) {
+        throw TypeError(cat(engine::describe_slot(handle, key),
+                            " is compared with a live container; take its snapshot()"));
+      } else {
+        contents_.emplace_back(encode_scalar(key), value);
+      }
     }
     for (std::string& field : encode_keys(change.if_absent)) {
       conditions_.push_back({std::move(field), std::nullopt});
@@ -120,7 +127,7 @@ class ConditionalChange {
 
   // None if it takes a transaction to tell: a container is involved, or nothing may change.
   std::optional<bool> try_in_one_batch() const {
-    if (!plan_.is_flat()) return std::nullopt;
+    if (!plan_.is_flat() || !contents_.empty()) return std::nullopt;
     const bool sets = !plan_.texts().empty();
     const Call::Effect effect = sets              ? Call::Effect::changes
                                 : erased_.empty() ? Call::Effect::reads
@@ -154,10 +161,15 @@ class ConditionalChange {
     std::vector<const Reply*> slots;
     slots.reserve(erased_.size());
     for (const std::string& field : erased_) slots.push_back(&txn.want_fact(Op::hget, key, field));
+    std::vector<const Reply*> nested;
+    nested.reserve(contents_.size());
+    for (const auto& [field, value] : contents_)
+      nested.push_back(&txn.want_fact(Op::hget, key, field));
     txn.fetch();
     for (size_t i = 0; i < tested.size(); ++i) {
       if (!tested[i]->meets(conditions_[i].expected())) return false;
     }
+    if (!has_contents(txn, dict, nested)) return false;
     std::vector<Reply> removed;
     for (const Reply* slot : slots) {
       if (!slot->is_nil()) removed.push_back(*slot);
@@ -180,6 +192,18 @@ class ConditionalChange {
     std::optional<std::string> text;
   };
 
+  bool has_contents(Transaction& txn, const Node& dict,
+                    std::span<const Reply* const> nested) const {
+    if (nested.empty()) return true;
+    std::vector<Reply> slots;
+    for (const Reply* slot : nested) {
+      if (slot->is_nil()) return false;
+      slots.push_back(*slot);
+    }
+    return std::ranges::equal(engine::snapshot_slots(txn, dict, slots), contents_, {}, {},
+                              &std::pair<std::string, Value>::second);
+  }
+
   // Each of these guards finds an integer or a reference when it fails, unlike a false condition.
   void guard_nothing_is_released(Batch& batch, const Binding& self) const {
     if (!self.nests) {
@@ -196,6 +220,8 @@ class ConditionalChange {
   Plan plan_;
   std::vector<std::string> erased_;
   std::vector<Condition> conditions_;
+  std::vector<std::pair<std::string, Value>>
+      contents_;  // Fields, and the snapshots they must have.
 };
 
 }  // namespace

@@ -19,7 +19,7 @@ class Dict : public Container {
 
   // What change_if requires, and what it does then.
   struct Change {
-    Map if_equal = {};     // These keys hold these scalars,
+    Map if_equal = {};     // These keys hold these scalars, or containers with these snapshots,
     Array if_absent = {};  // and these keys are not there.
     Map set = {};
     Array erase = {};
