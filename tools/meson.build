@@ -22,3 +22,14 @@ tenure_command = executable(
 
 visits = executable('tenure-visits', files('examples/visits.cpp'), dependencies: tenure_dep)
 demo = executable('tenure-demo', files('examples/demo.cpp'), dependencies: tenure_dep)
+
+type_examples = {}
+foreach name : ['standard_types', 'codecs', 'records']
+  type_examples += {
+    name: executable(
+      'tenure-' + name.replace('_', '-'),
+      'examples' / name + '.cpp',
+      dependencies: tenure_dep,
+    ),
+  }
+endforeach
