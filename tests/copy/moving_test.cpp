@@ -26,8 +26,10 @@ class Moving : public BackendTest {
   std::string first = "rocksdb:" + (directory / "data").string();
 };
 
-TEST_P(Moving, FromRocksDbToRedisToThisBackendAndBackRunningOneProgramOnEach) {
-  if (clock()) GTEST_SKIP() << "another process cannot share a manual clock";
+// Another process cannot share the manual clock of an embedded store.
+using MovingToAServer = Moving;
+
+TEST_P(MovingToAServer, FromRocksDbToRedisToThisBackendAndBackRunningOneProgramOnEach) {
   TENURE_REQUIRE_REDIS();
   const RedisServer redis;
   fill_shop(Domain::open(first, "shop"));
@@ -52,8 +54,7 @@ TEST_P(Moving, FromRocksDbToRedisToThisBackendAndBackRunningOneProgramOnEach) {
   EXPECT_FALSE(exists(directory / "new"));
 }
 
-TEST_P(Moving, AKilledCopyDoesNotOpenAndCopyingAgainWorks) {
-  if (clock()) GTEST_SKIP() << "another process cannot share a manual clock";
+TEST_P(MovingToAServer, AKilledCopyDoesNotOpenAndCopyingAgainWorks) {
   fill_shop(Domain::open(first, "shop"));
   Process killed([&] {
     const auto die = [](const CopyProgress& progress) {
@@ -70,7 +71,6 @@ TEST_P(Moving, AKilledCopyDoesNotOpenAndCopyingAgainWorks) {
 }
 
 TEST_P(Moving, TheCommandDiscardsAnUnfinishedCopy) {
-  if (clock()) GTEST_SKIP() << "another process cannot share a manual clock";
   const auto discard = [&](const std::string& from) {
     return run({TENURE_COMMAND, "discard-copy", from}, in_directory("")).status;
   };
@@ -100,6 +100,7 @@ TEST_P(Moving, TheCommandCopiesThePrimaryAndNotALaggingReplica) {
 }
 
 TENURE_ON_EVERY_BACKEND(Moving);
+TENURE_ON_BACKENDS(MovingToAServer, "attached", "served", "redis", "sentinel", "tls", "cluster");
 
 }  // namespace
 }  // namespace tenure::test

@@ -10,11 +10,6 @@
 
 #include "support/backend.h"
 
-// As TENURE_ON_EVERY_BACKEND, for a suite that has a meaning only on the backends that it names.
-#define TENURE_ON_BACKENDS(suite, ...)                                      \
-  INSTANTIATE_TEST_SUITE_P(Backends, suite, ::testing::Values(__VA_ARGS__), \
-                           [](const auto& backend) { return backend.param; })
-
 // Expects `statement` to throw an `error` whose message holds each of the further arguments.
 #define EXPECT_ERROR(statement, error, ...) \
   EXPECT_TRUE(::tenure::test::throws<error>([&] { statement; }, {__VA_ARGS__}))

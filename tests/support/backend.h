@@ -12,6 +12,11 @@
   INSTANTIATE_TEST_SUITE_P(Backends, suite, ::testing::ValuesIn(::tenure::test::backend_names()), \
                            [](const auto& backend) { return backend.param; })
 
+// As TENURE_ON_EVERY_BACKEND, for a suite that has a meaning only on the backends that it names.
+#define TENURE_ON_BACKENDS(suite, ...)                                      \
+  INSTANTIATE_TEST_SUITE_P(Backends, suite, ::testing::Values(__VA_ARGS__), \
+                           [](const auto& backend) { return backend.param; })
+
 namespace tenure::test {
 
 // The names in `test_backends` in meson.build, and "cold", a directory under a tiny max_memory.
