@@ -61,9 +61,9 @@ void copy(const Call& call) {
   for (size_t i = 2; i < call.args.size(); ++i) {
     if (call.is(i, "replace")) {
       replace = true;
-    } else if (!call.is(i, "db") || ++i == call.args.size()) {
+    } else if (!call.is(i, "db") || i + 1 == call.args.size()) {
       fail(syntax_error);
-    } else if (call.integer(i) != 0) {
+    } else if (call.integer(++i) != 0) {
       fail("ERR DB index is out of range");
     }
   }
