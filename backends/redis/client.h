@@ -37,8 +37,6 @@ class Client {
 
   const Address& address() const { return options_.address; }
   const Options& options() const { return options_; }
-  // Null unless they say where the server is.
-  const Sentinels* sentinels() const { return sentinels_.get(); }
   // As the first connection found.
   bool is_native() const { return is_native_; }
 

@@ -25,14 +25,6 @@ bool can_go_alone(const BatchView& batch, Access access) {
          batch.commands[0].relative_times == 0 && info(batch.commands[0].op).effect == access;
 }
 
-// The value on the line "name:value" of an INFO reply.
-std::string_view info_field(std::string_view report, const std::string& name) {
-  const size_t line = report.find("\n" + name + ":");
-  if (line == std::string_view::npos) return {};
-  report.remove_prefix(line + name.size() + 2);
-  return report.substr(0, report.find('\r'));
-}
-
 }  // namespace
 
 void RedisStore::execute(const BatchView& batch, const Routing& routing, Replies& replies) {

@@ -21,6 +21,13 @@ uint64_t RemoteStore::to_number(std::string_view text) {
   return absl::SimpleAtoi({text.data(), text.size()}, &number) ? number : 0;
 }
 
+std::string_view RemoteStore::info_field(std::string_view report, const std::string& name) {
+  const size_t line = report.find("\n" + name + ":");
+  if (line == std::string_view::npos) return {};
+  report.remove_prefix(line + name.size() + 2);
+  return report.substr(0, report.find('\r'));
+}
+
 Access RemoteStore::access_for(const BatchView& batch) const {
   for (const Guard& guard : batch.guards) {
     if (info(guard.read.op).effect != Access::reads) {
@@ -42,24 +49,35 @@ void RemoteStore::wait(std::string_view key, Millis timeout, const std::stop_tok
 }
 
 ScanPage RemoteStore::scan(std::string_view cursor, std::string_view pattern, size_t count) {
-  const Sentinels* sentinels = client().sentinels();
-  if (sentinels == nullptr) return scan_with({"SCAN"}, cursor, pattern, count);
-  // Each server orders its keys differently, so a scan starts over when the server changes.
-  const auto current = [&] { return std::to_string(sentinels->switches()) + "/"; };
-  const std::string server = current();
-  if (const size_t slash = cursor.find('/'); slash != std::string_view::npos) {
-    cursor = cursor.starts_with(server) ? cursor.substr(slash + 1) : "";
-  }
-  ScanPage page = scan_with({"SCAN"}, cursor, pattern, count);
-  if (current() != server) {
-    page.cursor = current();
+  return scan_with({"SCAN"}, cursor, pattern, count);
+}
+
+// Each run of a server orders its keys differently, so a cursor is "RUN.POSITION", and a scan
+// starts over after a restart or a failover.
+ScanPage RemoteStore::scan_with(Words command, std::string_view cursor, std::string_view pattern,
+                                size_t count) {
+  // Tenure's own server recognises a cursor that is not its own.
+  if (client().is_native()) return scan_page(std::move(command), cursor, pattern, count);
+  const size_t dot = cursor.find('.');
+  const bool resumes = dot != std::string_view::npos;
+  const std::string run = resumes ? std::string(cursor.substr(0, dot)) : run_id();
+  if (resumes) cursor.remove_prefix(dot + 1);
+  ScanPage page = scan_page(std::move(command), cursor, pattern, count);
+  if (cursor.empty() && page.cursor.empty()) return page;
+  if (const std::string current = run_id(); current != run) {
+    page.cursor = current + ".";
   } else if (!page.cursor.empty()) {
-    page.cursor.insert(0, server);
+    page.cursor.insert(0, run + ".");
   }
   return page;
 }
 
-ScanPage RemoteStore::scan_with(Words command, std::string_view cursor, std::string_view pattern,
+std::string RemoteStore::run_id() {
+  Replies replies;
+  return std::string(info_field(client().ask({"INFO", "server"}, replies).text(), "run_id"));
+}
+
+ScanPage RemoteStore::scan_page(Words command, std::string_view cursor, std::string_view pattern,
                                 size_t count) {
   command.add(cursor.empty() ? "0" : cursor);
   command.add("MATCH");

@@ -34,8 +34,13 @@ class RemoteStore : public Store {
   static std::string scan_count(size_t count);
   // Zero if the text is not a number.
   static uint64_t to_number(std::string_view text);
+  // The value on the line "name:value" of an INFO reply.
+  static std::string_view info_field(std::string_view report, const std::string& name);
 
  private:
+  std::string run_id();
+  ScanPage scan_page(Words command, std::string_view cursor, std::string_view pattern,
+                     size_t count);
   std::unique_ptr<Client> client_;
 };
 

@@ -173,9 +173,7 @@ Sentinels::Servers Sentinels::with_the_current_first(Servers servers) const {
 
 void Sentinels::make_current(const Address& address) {
   const std::lock_guard lock(forks::mutex);
-  if (is_same(address, current_)) return;
   current_ = address;
-  ++switches_;
 }
 
 bool Sentinels::may_use(const Address& address) {

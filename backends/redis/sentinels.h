@@ -24,9 +24,6 @@ class Sentinels {
   // Whether the server at `address` may still be used. Asks again when that is due.
   bool may_use(const Address& address);
 
-  // Only the server of the latest connection is used. This counts how often it has changed.
-  uint64_t switches() const { return switches_; }
-
  private:
   // In the order of preference. The last is the primary.
   using Servers = std::vector<Address>;
@@ -42,7 +39,6 @@ class Sentinels {
   std::vector<Options> sentinels_;
   std::atomic<size_t> first_to_ask_ = 0;  // The one that answered last.
   std::atomic<bool> has_connected_ = false;
-  std::atomic<uint64_t> switches_ = 0;
 
   // Guarded by forks::mutex.
   Address current_;

@@ -1,3 +1,4 @@
+#include <set>
 #include <thread>
 
 #include "redis/server_test.h"
@@ -35,6 +36,18 @@ TEST_F(Connections, ARestartBetweenCallsGoesUnnoticed) {
   server->restart();
   EXPECT_EQ(guarded_increment(*store, "count"), 2);
   EXPECT_EQ(guarded_increment(*local, "count"), 3);
+}
+
+TEST_F(Connections, AScanMissesNothingAcrossARestart) {
+  for (int i = 0; i < 400; ++i) store->set("k" + std::to_string(i), "v");
+  ScanPage page = store->scan("", "k*", 200);
+  std::set<std::string> keys(page.keys.begin(), page.keys.end());
+  server->restart();
+  while (!page.cursor.empty()) {
+    page = store->scan(page.cursor, "k*", 200);
+    keys.insert(page.keys.begin(), page.keys.end());
+  }
+  EXPECT_EQ(keys.size(), 400U);
 }
 
 TEST_F(Connections, ACallWaitsForAServerThatIsLoading) {
