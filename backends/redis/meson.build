@@ -25,6 +25,7 @@ parts += static_library(
     'slots.cpp',
     'socket.cpp',
     'tls.cpp',
+    'wide_reads.cpp',
   ),
   include_directories: backend_headers,
   dependencies: [

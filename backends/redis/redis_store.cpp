@@ -35,7 +35,8 @@ void RedisStore::execute(const BatchView& batch, const Routing& routing, Replies
     Words words{info(batch.commands[0].op).name};
     for (const std::string_view arg : batch.commands[0].args) words.add(arg);
     client().exchange({words, effect_of(access), nullptr, 0, routing.preface}, replies);
-  } else {
+  } else if (access != Access::reads || !routing.keys.empty() ||
+             !wide_reads_.try_run(client(), batch, replies)) {
     script_.run(batch, access, routing, replies);
   }
 }

@@ -4,6 +4,7 @@
 
 #include "redis/batch_script.h"
 #include "redis/remote_store.h"
+#include "redis/wide_reads.h"
 
 namespace tenure::redis {
 
@@ -28,6 +29,7 @@ class RedisStore final : public RemoteStore {
   void poll_list(std::string_view key, Deadline deadline, const std::stop_token& stop);
 
   BatchScript script_;
+  WideReads wide_reads_;
   std::atomic<uint64_t> expiry_cursor_ = 0;
 };
 

@@ -27,6 +27,10 @@ class Builder {
       if (size == 0 || size - 1 > request_.most_replies) throw_malformed();
       replies_.start(size - 1);
       verdict_is_next_ = true;
+    } else if (task.parent == nullptr && request_.queued != nullptr) {
+      if (size != request_.queued->commands + request_.queued->guards) throw_malformed();
+      replies_.start(request_.queued->commands);
+      request_.queued->guard_answers.start(request_.queued->guards);
     } else {
       next(task).add_array(size);
     }
@@ -70,7 +74,13 @@ class Builder {
   Replies& next(const redisReadTask& task) {
     if (verdict_is_next_) throw_malformed();
     if (task.parent == nullptr) replies_.start(1);
-    return replies_;
+    return answers_guard(task) ? request_.queued->guard_answers : replies_;
+  }
+
+  bool answers_guard(const redisReadTask& task) const {
+    if (request_.queued == nullptr || task.parent == nullptr) return false;
+    if (task.parent->parent != nullptr) return answers_guard(*task.parent);
+    return static_cast<size_t>(task.idx) >= request_.queued->commands;
   }
 
   const Request& request_;
@@ -113,15 +123,16 @@ size_t read_whole_reply(Socket& socket, redisReader& reader, Builder& builder) {
   const absl::Cleanup forget_builder = [&] { reader.privdata = nullptr; };
   std::array<char, receive_size> buffer;
   size_t total = 0;
-  for (void* complete = nullptr; complete == nullptr;) {
+  while (true) {
+    void* complete = nullptr;
+    if (redisReaderGetReply(&reader, &complete) != REDIS_OK) Builder::throw_malformed();
+    if (complete != nullptr) return total;
     const std::string_view bytes = socket.receive(buffer);
     total += bytes.size();
-    if (redisReaderFeed(&reader, bytes.data(), bytes.size()) != REDIS_OK ||
-        redisReaderGetReply(&reader, &complete) != REDIS_OK) {
+    if (redisReaderFeed(&reader, bytes.data(), bytes.size()) != REDIS_OK) {
       Builder::throw_malformed();
     }
   }
-  return total;
 }
 
 // Whether anything follows the reply. Only the goodbye may, or as much of it as has arrived.
@@ -139,6 +150,14 @@ void ReplyReader::Free::operator()(redisReader* reader) const { redisReaderFree(
 std::string_view ReplyReader::read(Socket& socket, const Request& request, Replies& replies) {
   if (!reader_) reader_.reset(redisReaderCreateWithFunctions(builder_functions()));
   if (!reader_) throw std::bad_alloc();
+  if (request.queued != nullptr) {
+    // If MULTI or a queued read is refused, so is the EXEC.
+    const Request plain{request.words};
+    for (size_t i = 0; i < 1 + request.queued->commands + request.queued->guards; ++i) {
+      Builder receipt(plain, replies);
+      read_whole_reply(socket, *reader_, receipt);
+    }
+  }
   Builder builder(request, replies);
   const size_t size = read_whole_reply(socket, *reader_, builder);
   if (builder.error() == native::goodbye) throw Goodbye();

@@ -36,7 +36,7 @@ void Words::add(std::string_view word) {
 }
 
 std::string Request::head() const {
-  std::string bytes;
+  std::string bytes = queued == nullptr ? std::string() : queued->bytes;
   append_length(bytes, '*', words.count() + (script_call == nullptr ? 0 : script_call->count()));
   if (script_call != nullptr) bytes.append(script_call->bytes());
   return bytes;

@@ -5,6 +5,10 @@
 #include <string>
 #include <string_view>
 
+namespace tenure {
+class Replies;
+}
+
 namespace tenure::redis {
 
 // Some of a command's words, each encoded as a RESP bulk string.
@@ -26,6 +30,14 @@ class Words {
   size_t count_ = 0;
 };
 
+// What goes before an EXEC, whose array then answers a batch's commands and after them its guards.
+struct Queued {
+  std::string bytes;  // MULTI and the reads.
+  size_t commands;
+  size_t guards;
+  Replies& guard_answers;
+};
+
 // One command for the server.
 struct Request {
   enum class Effect : uint8_t { reads, writes };
@@ -38,6 +50,7 @@ struct Request {
   size_t most_replies = 0;
   // A command that must come just before on the same connection, such as a Cluster's ASKING.
   const Words* preface = nullptr;
+  const Queued* queued = nullptr;
 
   // What is sent before words.bytes().
   std::string head() const;
