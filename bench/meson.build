@@ -7,6 +7,7 @@ topics = files(
   'serving.cpp',
   'store_get.cpp',
   'store_set.cpp',
+  'tables.cpp',
 )
 
 executable(

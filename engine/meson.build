@@ -1,4 +1,5 @@
 subdir('values')
+subdir('tables')
 
 engine_part = static_library(
   'engine',

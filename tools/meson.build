@@ -21,6 +21,7 @@ tenure_command = executable(
 )
 
 visits = executable('tenure-visits', files('examples/visits.cpp'), dependencies: tenure_dep)
+tables_example = executable('tenure-tables', files('examples/tables.cpp'), dependencies: tenure_dep)
 demo = executable('tenure-demo', files('examples/demo.cpp'), dependencies: tenure_dep)
 
 type_examples = {}

@@ -1,5 +1,7 @@
 // The commands that read and change values.
 
+#include <tenure/table.h>
+
 #include <charconv>
 
 #include "command.h"
@@ -39,8 +41,9 @@ void alias(const Arguments& arguments, const Session& session) {
   domain.get_namespace(name.namespace_name).set(name.name, container);
 }
 
-void get(const Arguments& /*arguments*/, const Session& session) {
-  print_json(session.open_target(Access::read).snapshot());
+void get(const Arguments& arguments, const Session& session) {
+  const Value stored = session.open_target(Access::read).snapshot();
+  print_json(arguments.has("--stored") ? stored : with_tables_expanded(stored));
 }
 
 void del(const Arguments& /*arguments*/, const Session& session) {
@@ -118,7 +121,11 @@ std::vector<Command> value_commands() {
        "tenure alias sessions/cart sessions/ada/cart",
        {{Kind::required, "NAMESPACE/NAME", "The new name"}, target},
        alias},
-      {"get", "Print a value as JSON", "tenure get sessions/ada/cart", {target}, get},
+      {"get",
+       "Print a value as JSON",
+       "tenure get sessions/ada/cart",
+       {target, {Kind::flag, "--stored", "Print a table as it is stored, for set --typed"}},
+       get},
       {"del", "Delete an object or an element", "tenure del sessions/ada", {target}, del},
       {"ls",
        "List the namespaces, the names in one, or what a container holds",

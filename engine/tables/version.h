@@ -1,0 +1,84 @@
+#pragma once
+
+// A table is a dict of a header, chunks and index pages. Every change writes a new header, on the
+// condition that the old one is still there, and every fetch brings the header along.
+//
+// An append leaves earlier rows as they are, and a replaced column has its chunks under new keys.
+// So a reader can keep to the header that it began with, and starts again only if the table was
+// assigned anew or a column that it wants has gone.
+//
+//   "header": format (1) | lineage (8) | stamp (8) | rows (8) | pages (8) | index levels (4) |
+//             fields (4) | for each, levels first: id (8) | type (1) | name (text)
+//   "ID:N":   chunk number N of the field with that id       "page:N": see index.h
+
+#include <tenure/column.h>
+
+#include <functional>
+#include <optional>
+
+#include "packing.h"
+
+namespace tenure::tables {
+
+inline constexpr std::string_view header_key = "header";
+
+uint64_t random_id();
+
+// A column or an index level.
+struct Field {
+  std::string chunk_key(size_t number) const;
+  bool operator==(const Field&) const = default;
+
+  uint64_t id;
+  ColumnType type;
+  std::string name;
+};
+
+struct Header {
+  static Header unpack(const Value& part);
+  Dict::Item pack() const;
+
+  std::span<const Field> index() const { return std::span(fields).first(levels); }
+  std::span<const Field> columns() const { return std::span(fields).subspan(levels); }
+  // Throws NotFound.
+  size_t position_of(std::string_view name) const;
+  size_t chunks() const;
+
+  uint64_t lineage = 0;  // Random, and kept by changes.
+  uint64_t stamp = 0;    // Random for each change, and zero before the first.
+  uint64_t rows = 0;
+  uint64_t pages = 0;  // The number of index pages.
+  uint32_t levels = 0;
+  std::vector<Field> fields = {};
+};
+
+// Thrown by Version::fetch: the work must start again from a new Version.
+struct Outdated : std::exception {};
+
+// One state of a table.
+class Version {
+ public:
+  // Reads keys at one instant.
+  using Source = std::function<std::vector<std::optional<Value>>(const Array&)>;
+  enum class Purpose : uint8_t { read, change };
+
+  // Throws TypeError unless the dict has the mark `type`, if one is given.
+  Version(Source source, std::optional<std::string_view> type, Purpose purpose);
+
+  const Header& header() const { return header_; }
+  Dict::Item stored_header() const;
+
+  // For a read, the parts may hold rows that were appended since. Throws Outdated or Corruption.
+  std::vector<Value> fetch(const std::vector<std::string>& keys);
+  // The table's length at the last fetch.
+  uint64_t latest_rows() const { return latest_rows_; }
+
+ private:
+  Source source_;
+  Purpose purpose_;
+  Value stored_;
+  Header header_;
+  uint64_t latest_rows_ = 0;
+};
+
+}  // namespace tenure::tables
