@@ -9,7 +9,7 @@ namespace {
 constexpr uint64_t root = 0;
 // Entries in a page. Leaves are small because each scattered label fetches or rewrites one.
 constexpr size_t leaf_capacity = 64;
-constexpr size_t branch_capacity = 128;
+constexpr size_t branch_capacity = 64;
 
 std::string page_key(uint64_t number) { return "page:" + std::to_string(number); }
 
@@ -216,11 +216,12 @@ class Insertion {
     return entries.size() != before;
   }
 
-  // Writes a page as the fewest even pieces that fit, and returns their entries for its parent.
+  // Writes a page, if overfull as even pieces with room to grow. Returns their parent's entries.
   std::vector<Entry> write_pieces(uint64_t number, const Page& page) {
     const std::vector<Entry>& all = page.entries;
     const uint64_t oldest = std::ranges::min(all, {}, &Entry::oldest_row).oldest_row;
-    const size_t count = (all.size() + page.capacity() - 1) / page.capacity();
+    const size_t fill = page.capacity() * 3 / 4;
+    const size_t count = all.size() <= page.capacity() ? 1 : (all.size() + fill - 1) / fill;
     std::vector<Entry> pieces;
     for (size_t i = 0; i < count; ++i) {
       const size_t first = all.size() * i / count;
