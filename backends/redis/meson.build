@@ -1,6 +1,3 @@
-# Asio is headers only, and Debian 12 ships no pkg-config file for it.
-cxx.has_header('asio/version.hpp', required: true)
-
 parts += static_library(
   'redis',
   files(
@@ -30,6 +27,7 @@ parts += static_library(
   include_directories: backend_headers,
   dependencies: [
     abseil,
+    asio,
     threads,
     dependency('hiredis', include_type: 'system'),
     dependency('openssl', version: '>=3', include_type: 'system'),

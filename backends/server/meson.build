@@ -19,6 +19,6 @@ server_part = static_library(
   ),
   cpp_args: '-DTENURE_VERSION="@0@"'.format(meson.project_version()),
   include_directories: backend_headers,
-  dependencies: [abseil, threads],
+  dependencies: [abseil, asio],
 )
 parts += server_part
