@@ -28,7 +28,7 @@ void append_words(std::vector<T>& values, std::string_view bytes) {
     std::memcpy(values.data() + start, bytes.data(), bytes.size());
   } else {
     for (size_t i = 0; i < bytes.size(); i += word) {
-      values[start + i / word] = std::bit_cast<T>(load<uint64_t>(&bytes[i]));
+      values[start + i / word] = std::bit_cast<T>(load<uint64_t>(bytes.substr(i)));
     }
   }
 }
@@ -118,7 +118,7 @@ Chunk::Chunk(std::string_view key, Value part, ColumnType type, size_t rows)
     numbers_ = in.raw(rows * word);
   }
   for (size_t i = 0; type == ColumnType::datetime && i < rows; ++i) {
-    in.require(is_instant(static_cast<int64_t>(load<uint64_t>(&numbers_[i * word]))));
+    in.require(is_instant(static_cast<int64_t>(load<uint64_t>(numbers_.substr(i * word)))));
   }
   in.finish();
 }

@@ -22,7 +22,7 @@ using Parts = std::vector<Dict::Item>;
 std::string shown(std::string_view name);
 
 template <std::unsigned_integral T>
-T load(const char* bytes) {
+T load(std::string_view bytes) {
   T number = 0;
   for (size_t i = 0; i < sizeof(T); ++i) number |= T{static_cast<uint8_t>(bytes[i])} << (8 * i);
   return number;
@@ -51,7 +51,7 @@ class Unpacker {
 
   template <std::unsigned_integral T>
   T number() {
-    return load<T>(raw(sizeof(T)).data());
+    return load<T>(raw(sizeof(T)));
   }
   std::string_view raw(size_t size) {
     require(size <= rest_.size());
