@@ -33,7 +33,8 @@ std::vector<Protocol::endpoint> resolve(asio::io_context& context, const Address
 asio::error_code connect(asio::io_context& context, Protocol::socket& socket,
                          const Protocol::endpoint& endpoint, Millis timeout) {
   asio::error_code result;
-  if (socket.open(endpoint.protocol(), result)) return result;
+  socket.open(endpoint.protocol(), result);
+  if (result) return result;
   fcntl(socket.native_handle(), F_SETFD, FD_CLOEXEC);
   socket.async_connect(endpoint, [&](const asio::error_code& error) { result = error; });
   context.restart();
