@@ -70,9 +70,17 @@ struct Field {
   T Struct::* member;
 };
 
+// The name `validate` is ambiguous in WithValidate<T> if T has it too, even privately.
+struct HasValidate {
+  int validate;
+};
+template <class T>
+struct WithValidate : T, HasValidate {};
+
 // Any member of that name counts, so one that cannot be called fails to compile and is not skipped.
 template <class T>
-concept Validated = requires(T record) { record.validate(); } || requires { &T::validate; };
+concept Validated = requires(T record) { record.validate(); } || requires { &T::validate; } ||
+                    (!std::is_final_v<T> && !requires { &WithValidate<T>::validate; });
 
 template <Record T>
 void for_each_field(const auto& visit) {
@@ -186,7 +194,7 @@ class LiveRecord : public TypedHandle<Dict> {
   // One field: get<&Person::age>(). A scalar takes one round trip.
   template <auto member>
   FieldType<member> get() const {
-    const std::optional<Value> stored = find(key<member>());
+    const std::optional<Value> stored = find_plain(key<member>());
     if (!stored) return T{}.*member;
     return detail::decode_at<FieldType<member>>(key<member>(), *stored);
   }
@@ -262,6 +270,19 @@ class LiveRecord : public TypedHandle<Dict> {
     auto found = content().get_many({type_key, name});
     expect_mark(T::tenure_name(), found[0]);
     return std::move(found[1]);
+  }
+
+  std::optional<Value> find_plain(const Value& name) const {
+    const std::optional<Value> found = find(name);
+    if (!found) return std::nullopt;
+    try {
+      return detail::plain(*found);
+    } catch (const ObjectGone&) {
+      // The field was replaced between the two reads. One snapshot of the record has no such gap.
+      const Map fields = unmarked(T::tenure_name(), content().snapshot());
+      if (!fields.contains(name)) return std::nullopt;
+      return fields.at(name);
+    }
   }
 };
 

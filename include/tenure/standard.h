@@ -41,6 +41,16 @@ Value to_value(const T& object) {
   return object;
 }
 
+// As value.as<T>(), but a plain container can also be read from a live one.
+template <class T>
+T from_value(const Value& value) {
+  if constexpr (OneOf<T, Array, Map, ValueSet>) {
+    return plain(value).template as<T>();
+  } else {
+    return value.as<T>();
+  }
+}
+
 // These two convert the element at `key`, which their errors name.
 template <class T>
 Value encode_at(const auto& key, const T& object) {
@@ -54,7 +64,7 @@ Value encode_at(const auto& key, const T& object) {
 template <class T>
 T decode_at(const Value& key, const Value& value) {
   try {
-    return value.as<T>();
+    return from_value<T>(value);
   } catch (const Error&) {
     rethrow_within(key);
   }
@@ -248,7 +258,7 @@ struct Codec<std::optional<T>> {
 
   static std::optional<T> decode(const Value& value) {
     if (value.is_null()) return std::nullopt;
-    return std::optional<T>(std::in_place, value.as<T>());
+    return std::optional<T>(std::in_place, detail::from_value<T>(value));
   }
 };
 

@@ -42,6 +42,25 @@ struct Team {
 struct Employee : Person {};
 static_assert(!std::convertible_to<Employee, Value>);
 
+struct Loose {
+  Array list = {};
+  Map dict = {};
+  ValueSet set = {};
+  std::optional<Array> maybe = {};
+  Value any = {};
+  TENURE_RECORD(Loose, "loose", list, dict, set, maybe, any);
+};
+
+// Storing this does not compile, which is better than storing it unchecked.
+struct Hidden {
+  int number = 0;
+  TENURE_RECORD(Hidden, "hidden", number);
+
+ private:
+  [[maybe_unused]] void validate() const {}
+};
+static_assert(detail::Validated<Hidden> && !detail::Validated<Person>);
+
 class Records : public ObjectTest {
  protected:
   template <class T>
@@ -108,6 +127,31 @@ TEST_P(Records, AContainerFieldIsALiveChild) {
   record.set<&Person::tags>({"old"});
   EXPECT_EQ(record.get<&Person::tags>(), Names{"old"});
   EXPECT_TRUE(is_consistent());
+}
+
+TEST_P(Records, FieldsOfPlainContainersAreReadAsData) {
+  const Array list = {1, 2};
+  const auto record = store_live("loose", Loose{list, {{"a", 1}}, {3, 4}, list, list});
+  EXPECT_EQ(record.get<&Loose::list>(), list);
+  EXPECT_EQ(record.get<&Loose::dict>(), (Map{{"a", 1}}));
+  EXPECT_EQ(record.get<&Loose::set>(), (ValueSet{3, 4}));
+  EXPECT_EQ(record.get<&Loose::maybe>(), std::optional(list));
+  EXPECT_EQ(record.get<&Loose::any>(), Value(list));
+
+  ns.set("pair", Array{list, list});
+  EXPECT_EQ((ns.get("pair").as<std::pair<List, Array>>().second), list);
+  EXPECT_EQ(ns.list("pair").get(0).as<std::optional<Array>>(), std::optional(list));
+}
+
+TEST_P(Records, AContainerFieldCanBeReadWhileItIsReplaced) {
+  Names read;
+  interrupt_each_call(
+      [&] { ns.set("ada", live(ada)); },
+      [&](const Domain& other) {
+        read = other.get_namespace("main").get("ada").as<LiveRecord<Person>>().get<&Person::tags>();
+      },
+      [&] { ns.get("ada").as<LiveRecord<Person>>().set<&Person::tags>({"old"}); },
+      [&] { EXPECT_TRUE(read == Names{"new"} || read == Names{"old"}); });
 }
 
 TEST_P(Records, AnUpdateLeavesTheLiveRecordsInOtherFieldsAlone) {
