@@ -84,7 +84,10 @@ Session Session::on(const std::string& url) const {
 }
 
 std::shared_ptr<Store> Session::open_store(const std::string& url) const {
-  return Config{.url = url, .url_origin = url_origin_}.open_store(
+  Config config;
+  config.url = url;
+  config.url_origin = url_origin_;
+  return config.open_store(
       {.on_background_error = [](const Error& error) { print_message(error.what()); }});
 }
 
