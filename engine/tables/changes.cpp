@@ -76,23 +76,39 @@ void register_rows(Version* version, Header& header, const Columns& columns, Par
   header.rows += rows;
 }
 
-Field new_field(const Column& column, Parts& parts) {
-  Field field{random_id(), column.type(), column.name()};
+Field new_field(uint64_t id, const Column& column, Parts& parts) {
+  Field field{id, column.type(), column.name()};
   write_chunks(field, 0, column, 0, parts);
   return field;
+}
+
+// A hash of the parts' checksums.
+uint64_t fingerprint(const Parts& parts) {
+  const auto checksum = [](const Dict::Item& part) {
+    const std::string& bytes = part.second.as<Bytes>().data;
+    return load<uint64_t>(&bytes[bytes.size() - sizeof(uint64_t)]);
+  };
+  Packer all;
+  for (const Dict::Item& part : parts) all.number(checksum(part));
+  return checksum(std::move(all).seal({}));
 }
 
 }  // namespace
 
 Map new_table(std::span<const Column> index, std::span<const Column> columns) {
   const auto named = by_name(index, columns);
-  Header header{.lineage = random_id(), .levels = static_cast<uint32_t>(index.size())};
+  Header header{.levels = static_cast<uint32_t>(index.size())};
   Parts parts;
   for (const std::span<const Column> group : {index, columns}) {
-    for (const Column& column : group) header.fields.push_back(new_field(column, parts));
+    for (const Column& column : group) {
+      header.fields.push_back(new_field(header.fields.size(), column, parts));
+    }
   }
   register_rows(nullptr, header, match(header, named), parts);
+  // Nothing here is random, so equal frames give equal values, as other codecs' objects do.
   parts.push_back(header.pack());
+  header.lineage = fingerprint(parts);
+  parts.back() = header.pack();
   return Map(std::move(parts));
 }
 
@@ -145,7 +161,7 @@ Dict::Change Edit::finish() && {
 
 Field Edit::write_column(const Column& column) {
   check_length(column, header_.rows);
-  return new_field(column, written_);
+  return new_field(random_id(), column, written_);
 }
 
 size_t Edit::erase_chunks(std::string_view name) {

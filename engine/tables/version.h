@@ -44,7 +44,7 @@ struct Header {
   size_t position_of(std::string_view name) const;
   size_t chunks() const;
 
-  uint64_t lineage = 0;  // Random, and kept by changes.
+  uint64_t lineage = 0;  // A hash of a new table. Random from the first change on.
   uint64_t stamp = 0;    // Random for each change, and zero before the first.
   uint64_t rows = 0;
   uint64_t pages = 0;  // The number of index pages.

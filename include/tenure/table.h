@@ -97,6 +97,7 @@ class Series : public TypedHandle<Dict> {
 
 template <>
 struct Codec<Frame> {
+  using Handle = Table;
   static constexpr std::string_view name = "table";
   static Map encode(const Frame& frame);
   static Frame decode(const Map& stored);
@@ -104,6 +105,7 @@ struct Codec<Frame> {
 
 template <>
 struct Codec<SeriesData> {
+  using Handle = Series;
   static constexpr std::string_view name = "series";
   static Map encode(const SeriesData& series);
   static SeriesData decode(const Map& stored);

@@ -6,6 +6,7 @@
 #include "support/store_wrapper.h"
 
 #include <tenure/record.h>
+#include <tenure/table.h>
 
 namespace tenure::test {
 namespace {
@@ -49,6 +50,13 @@ struct Loose {
   std::optional<Array> maybe = {};
   Value any = {};
   TENURE_RECORD(Loose, "loose", list, dict, set, maybe, any);
+};
+
+struct Report {
+  int views = 0;
+  Frame rows = {};
+  SeriesData totals = {Column("total", ColumnType::real)};
+  TENURE_RECORD(Report, "report", views, rows, totals);
 };
 
 // Storing this does not compile, which is better than storing it unchecked.
@@ -162,6 +170,17 @@ TEST_P(Records, AnUpdateLeavesTheLiveRecordsInOtherFieldsAlone) {
   team.set<&Team::places>(5);
   member.set<&Person::age>(37);
   EXPECT_EQ(team.load().members.at(0).age, 37);
+}
+
+TEST_P(Records, AnUpdateLeavesTheTablesInOtherFieldsAlone) {
+  const Frame row = {.columns = {Column("n", ColumnType::integer, {1})}};
+  const auto report = store_live("report", Report{.rows = row});
+  const Table rows = report.child<&Report::rows>();
+  const Series totals = report.child<&Report::totals>();
+  rows.append(row);
+  report.update([](Report& changed) { ++changed.views; });
+  EXPECT_EQ(rows.size(), 2U);
+  EXPECT_EQ(totals.size(), 0U);
 }
 
 TEST_P(Records, AFieldOfAnotherTypeIsNamed) {
