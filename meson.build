@@ -36,7 +36,14 @@ parts = []
 subdir('backends')
 subdir('engine')
 
-libtenure = library('tenure', link_whole: parts, version: meson.project_version(), install: true)
+libtenure = library(
+  'tenure',
+  link_whole: parts,
+  # Calls within the library go direct, not through the dynamic linker's table.
+  link_args: cxx.get_supported_link_arguments('-Wl,-Bsymbolic-functions'),
+  version: meson.project_version(),
+  install: true,
+)
 tenure_dep = declare_dependency(
   include_directories: public_headers,
   link_with: libtenure,

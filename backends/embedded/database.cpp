@@ -48,6 +48,30 @@ size_t argument_bytes(const BatchView& batch) {
   return total;
 }
 
+// Answers a lone GET of a small string in RAM, the commonest call, without setting up a
+// Transaction. Returns false, having done nothing, for anything else.
+bool answer_plain_get(Keyspace& keyspace, const BatchView& batch, Replies& replies) {
+  if (batch.commands.size() != 1 || !batch.guards.empty()) return false;
+  const Command& command = batch.commands[0];
+  if (command.op != Op::get || command.args.size() != 1 || command.relative_times != 0)
+    return false;
+  const Name key(command.args[0]);
+  replies.start(1);
+  Shard& shard = keyspace.shard(Keyspace::shard_of(key));
+  const std::lock_guard lock(shard.mutex);
+  Entry* entry = shard.entries.find(key);
+  if (entry == nullptr) {
+    replies.add_nil();
+    return true;
+  }
+  const Value value = entry->value();
+  if (value.type != Type::string || value.box != nullptr || value.cold) return false;
+  if (value.deadline != no_deadline && entry->is_due(keyspace.now())) return false;
+  entry->note_use();
+  replies.add_text(value.bytes);
+  return true;
+}
+
 }  // namespace
 
 Database::Database(const Options& options)
@@ -77,6 +101,7 @@ void Database::load() {
 
 void Database::execute(const BatchView& batch, Replies& replies, Access access,
                        const BatchRules& rules) {
+  if (answer_plain_get(keyspace_, batch, replies)) return;
   try {
     run(batch, replies, access, rules);
   } catch (ColdKeys& keys) {
