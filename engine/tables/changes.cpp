@@ -85,8 +85,8 @@ Field new_field(uint64_t id, const Column& column, Parts& parts) {
 // A hash of the parts' checksums.
 uint64_t fingerprint(const Parts& parts) {
   const auto checksum = [](const Dict::Item& part) {
-    const std::string& bytes = part.second.as<Bytes>().data;
-    return load<uint64_t>(&bytes[bytes.size() - sizeof(uint64_t)]);
+    const std::string_view bytes = part.second.as<Bytes>().data;
+    return load<uint64_t>(bytes.substr(bytes.size() - sizeof(uint64_t)));
   };
   Packer all;
   for (const Dict::Item& part : parts) all.number(checksum(part));
