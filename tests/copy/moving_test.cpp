@@ -70,7 +70,7 @@ TEST_P(MovingToAServer, AKilledCopyDoesNotOpenAndCopyingAgainWorks) {
   expect_same(Domain::open(first, "shop"), store);
 }
 
-TEST_P(Moving, TheCommandDiscardsAnUnfinishedCopy) {
+TEST_P(MovingToAServer, TheCommandDiscardsAnUnfinishedCopy) {
   const auto discard = [&](const std::string& from) {
     return run({TENURE_COMMAND, "discard-copy", from}, in_directory("")).status;
   };
@@ -86,8 +86,9 @@ TEST_P(Moving, TheCommandDiscardsAnUnfinishedCopy) {
   EXPECT_FALSE(exists(directory / "none"));
 }
 
-TEST_P(Moving, TheCommandCopiesThePrimaryAndNotALaggingReplica) {
-  if (GetParam() != "redis") GTEST_SKIP() << "the target makes no difference";
+using MovingFromSentinels = Moving;
+
+TEST_P(MovingFromSentinels, TheCommandCopiesThePrimaryAndNotALaggingReplica) {
   const SentinelGroup group;
   const Domain shop = Domain::open(group.url(), "shop");
   fill_shop(shop);
@@ -99,7 +100,7 @@ TEST_P(Moving, TheCommandCopiesThePrimaryAndNotALaggingReplica) {
   expect_same(shop, store);
 }
 
-TENURE_ON_EVERY_BACKEND(Moving);
+TENURE_ON_BACKENDS(MovingFromSentinels, "redis");
 TENURE_ON_BACKENDS(MovingToAServer, "attached", "served", "redis", "sentinel", "tls", "cluster");
 
 }  // namespace
