@@ -47,8 +47,8 @@ class Memory final : public Embedded {
   bool outlives_its_stores() const override { return false; }
 
  private:
-  static inline int made_ = 0;
-  int number_ = ++made_;
+  static inline int made = 0;
+  int number_ = ++made;
 };
 
 class RocksDb : public Embedded {
