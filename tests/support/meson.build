@@ -5,8 +5,15 @@ directory_owner = executable(
   include_directories: support_headers,
   dependencies: tenure_dep,
 )
+# The library starts that program, so whatever links the one has to build the other.
+owner_is_built = custom_target(
+  output: 'owner.stamp',
+  command: ['touch', '@OUTPUT@'],
+  depends: directory_owner,
+)
 support_library = static_library(
   'test_support',
+  owner_is_built,
   files(
     'backend.cpp',
     'loopback.cpp',
