@@ -54,6 +54,10 @@ std::string SentinelGroup::url() const {
 }
 
 void SentinelGroup::fail_over() const {
+  // One Sentinel is told to fail over. Another that hears of it late would make the new primary a
+  // replica again, so from here on that server can only be promoted.
+  replica.command(
+      {"ACL", "SETUSER", "default", "-slaveof", "-replicaof", "+slaveof|no", "+replicaof|no"});
   const bool promoted = eventually([&] {
     const auto named = sentinels[0].command({"SENTINEL", "GET-MASTER-ADDR-BY-NAME", "main"});
     if (named.at(1) == std::to_string(replica.port())) return true;
