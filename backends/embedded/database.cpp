@@ -24,10 +24,6 @@ StoreSettings settled(StoreSettings settings) {
   return settings;
 }
 
-bool writes(const Command& command) {
-  return info(command.op).effect != CommandInfo::Effect::reads;
-}
-
 bool grows(const BatchView& batch) {
   return !batch.frees_memory && std::ranges::any_of(batch.commands, [](const Command& command) {
     return info(command.op).effect == CommandInfo::Effect::grows;

@@ -30,9 +30,6 @@ class EmbeddedStore final : public Store, public Servable {
   void execute(const BatchView& batch, Replies& replies) override {
     using enum Database::Access;
     database_->execute(batch, replies, settings().read_only ? read_only : read_write);
-    const auto writes = [](const Command& command) {
-      return info(command.op).effect != CommandInfo::Effect::reads;
-    };
     if (syncs_itself_ && std::ranges::any_of(batch.commands, writes)) database_->sync();
   }
 

@@ -59,7 +59,7 @@ void batch(Session& session, Args args) {
   bool writes = false;
   while (!words.empty()) {
     commands.push_back(words.command());
-    writes = writes || info(commands.back().op).effect != CommandInfo::Effect::reads;
+    writes = writes || embedded::writes(commands.back());
   }
   const Replies& replies = session.execute({guards, commands, (flags & native::frees_memory) != 0});
   if (writes && (flags & native::must_sync) != 0) session.require_sync();

@@ -9,10 +9,6 @@ namespace {
 constexpr const char* no_auth = "NOAUTH Authentication required.";
 constexpr const char* not_in_multi = "ERR Command not allowed inside a transaction";
 
-bool writes(const Command& command) {
-  return info(command.op).effect != CommandInfo::Effect::reads;
-}
-
 }  // namespace
 
 Session::Session(ServerState& shared, Link& connection)
@@ -110,7 +106,7 @@ const Replies& Session::execute(const BatchView& batch, embedded::BatchRules rul
   rules.most_reply_bytes = server.options.max_request_bytes;
   server.database->execute(batch, server.replies, server.options.read_only ? read_only : read_write,
                            rules);
-  if (server.database->syncs_always() && std::ranges::any_of(batch.commands, writes))
+  if (server.database->syncs_always() && std::ranges::any_of(batch.commands, embedded::writes))
     require_sync();
   return server.replies;
 }

@@ -67,7 +67,7 @@ void run_batch(Transaction& transaction, const BatchView& batch, Replies& replie
     keys.push_back(repeated ? keys.back() : &transaction.add(key));
   };
   for (const Guard& guard : batch.guards) {
-    if (info(guard.read.op).effect != CommandInfo::Effect::reads) {
+    if (writes(guard.read)) {
       throw InvalidArgument("a guard must be a read, not " + std::string(info(guard.read.op).name));
     }
     for_each_key(guard.read, add);
