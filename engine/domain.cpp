@@ -8,6 +8,7 @@
 #include "upkeep/gc.h"
 
 #include <tenure/domain.h>
+#include <tenure/printable.h>
 
 #include <ostream>
 
@@ -55,7 +56,7 @@ size_t remove_expired_keys(Store& store) {
 }  // namespace
 
 std::ostream& operator<<(std::ostream& out, const Problem& problem) {
-  return out << problem.object << ": " << problem.description;
+  return out << printable(problem.object + ": " + problem.description);
 }
 
 Domain Domain::open(std::string_view url, std::string_view name, const DomainOptions& options) {

@@ -47,7 +47,7 @@ void check_scope_name(std::string_view kind, std::string_view name) {
   check_length(kind, name);
   if (!std::ranges::all_of(name, is_plain)) {
     throw InvalidArgument(cat("the ", kind, " name ", quote_start(name),
-                              " may have only letters, digits, '.', '_' and '-'"));
+                              " may have only ASCII letters, digits, '.', '_' and '-'"));
   }
 }
 

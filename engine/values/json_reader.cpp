@@ -9,6 +9,7 @@
 #include <nlohmann/json.hpp>
 #include <streambuf>
 
+#include "characters.h"
 #include "json_forms.h"
 #include "quote.h"
 
@@ -43,11 +44,14 @@ class Source final : public std::streambuf {
                         std::ranges::count_if(line, starts_character) + 1, ": ", problem);
   }
 
-  // The text from that same byte on, for a message.
+  // The text from that same byte on, and any advice, for a message.
   std::string excerpt(size_t offset) const {
     if (offset == 0 || offset > text_.size()) return "";
     const std::string_view rest = text_.substr(offset - 1);
-    return ", at " + quote_start(rest.substr(0, rest.find_first_of("\r\n", 1)));
+    // The byte before, which may be a backslash, and one character.
+    const std::string_view near = text_.substr(std::max<size_t>(offset, 2) - 2, 4);
+    return (", at " + quote_start(rest.substr(0, rest.find_first_of("\r\n", 1))))
+        .append(advice_on_saved_text(text_, near));
   }
 
  private:

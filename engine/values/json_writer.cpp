@@ -1,6 +1,5 @@
 #include <absl/strings/ascii.h>
 #include <absl/strings/escaping.h>
-#include <absl/strings/str_format.h>
 #include <tenure/json.h>
 
 #include <algorithm>
@@ -8,6 +7,7 @@
 #include <nlohmann/json.hpp>
 #include <ostream>
 
+#include "characters.h"
 #include "json_forms.h"
 #include "number_text.h"
 
@@ -19,19 +19,6 @@ namespace {
 constexpr size_t longest_bare_decimal = 300;
 
 bool needs_no_escape(char c) { return absl::ascii_isprint(c) && c != '"' && c != '\\'; }
-
-// JSON lets DEL and U+0080 to U+009F through, but terminals act on them.
-void append_without_controls(std::string& out, std::string_view utf8) {
-  for (size_t i = 0; i < utf8.size(); ++i) {
-    if (utf8[i] == '\xc2' && static_cast<uint8_t>(utf8[i + 1]) < 0xa0) {
-      absl::StrAppendFormat(&out, "\\u%04x", static_cast<uint8_t>(utf8[++i]));
-    } else if (utf8[i] == '\x7f') {
-      out += "\\u007f";
-    } else {
-      out += utf8[i];
-    }
-  }
-}
 
 // Returns false, and appends nothing, if the text is not UTF-8.
 bool append_quoted(std::string& out, const std::string& text) {

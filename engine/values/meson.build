@@ -2,6 +2,7 @@ values_part = static_library(
   'values',
   files(
     'calendar.cpp',
+    'characters.cpp',
     'codec.cpp',
     'containers.cpp',
     'decimal.cpp',
@@ -14,6 +15,10 @@ values_part = static_library(
     'value.cpp',
   ),
   include_directories: public_headers,
-  dependencies: [abseil, dependency('nlohmann_json', include_type: 'system')],
+  dependencies: [
+    abseil,
+    dependency('nlohmann_json', include_type: 'system'),
+    dependency('simdjson', include_type: 'system'),
+  ],
 )
 parts += values_part

@@ -5,7 +5,7 @@
 
 namespace tenure::engine {
 
-// The start of any bytes, in quotes and as printable ASCII, for an error message.
+// The start of any bytes, in quotes and printable, for an error message.
 std::string quote_start(std::string_view bytes);
 
 }  // namespace tenure::engine
