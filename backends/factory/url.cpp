@@ -50,6 +50,12 @@ void refuse_stray_password(const std::string& text) {
   }
 }
 
+// It would be taken for one odd name in the working directory.
+bool is_windows_path(std::string_view path) {
+  const bool has_drive = path.find(":/") == 1 && absl::ascii_isalpha(path.front());
+  return has_drive || (!path.starts_with('/') && path.find('\\') != npos);
+}
+
 // Reads the scheme and the options, and returns what lies between them.
 std::string_view read_ends(std::string_view text, Url& url) {
   if (text.find('\0') != npos) refuse("holds a NUL character");
@@ -133,6 +139,9 @@ Url parse_local_url(std::string_view text) {
   const std::string_view last_part = path.substr(path.rfind('/') + 1);
   if (last_part.find('=', last_part.find('&')) != npos) {
     refuse("has an option after '&' but no '?': write PATH?option=value, or %26 for a plain '&'");
+  }
+  if (url.scheme != "memory" && is_windows_path(path)) {
+    refuse("has a Windows path: write one of this system, as in ./data or /var/lib/shop");
   }
   url.path = decode(path);
   if (url.path.find('\0') != npos) refuse("has a NUL character in its path");

@@ -19,7 +19,8 @@ constexpr auto file_options = std::to_array<std::string_view>({"tls_ca", "tls_ce
 std::string joined(std::string_view base, std::string_view path) {
   const bool is_absolute = path.starts_with('/') || path.starts_with("~/") ||
                            absl::StartsWithIgnoreCase(piece(path), "%2F");
-  if (path.empty() || is_absolute) return std::string(path);
+  const bool is_from_windows = path.find(":/") == 1 || path.find('\\') != npos;
+  if (path.empty() || is_absolute || is_from_windows) return std::string(path);
   if (path.starts_with("./")) path.remove_prefix(2);
   return cat(base, path);
 }
