@@ -3,6 +3,7 @@
 #include "config/url_paths.h"
 #include "layout/names.h"
 #include "layout/text.h"
+#include "values/characters.h"
 
 #include <tenure/config.h>
 #include <tenure/units.h>
@@ -88,7 +89,7 @@ class Setting {
   }
 
   std::string name() const {
-    return parsed("a name in quotes, of letters, digits, '.', '_' and '-'", [](auto text) {
+    return parsed("a name in quotes, of ASCII letters, digits, '.', '_' and '-'", [](auto text) {
       check_scope_name("", text);
       return std::string(text);
     });
@@ -149,7 +150,7 @@ void read_lock(const Setting& table, LockOptions& lock) {
 
 void read_namespace_table(const Setting& table, Config& config) {
   if (!is_scope_name(table.key())) {
-    table.refuse("a namespace's name consists of letters, digits, '.', '_' and '-'");
+    table.refuse("a namespace's name consists of ASCII letters, digits, '.', '_' and '-'");
   }
   std::optional<Policy>& policy = config.namespaces[std::string(table.key())];
   table.for_each_in_table([&](const Setting& setting) {
@@ -162,6 +163,9 @@ void read_setting(const Setting& setting, Config& config) {
   if (setting.key() == "url") {
     config.url = setting.text("a store's URL, in quotes");
     config.url_origin = setting.place();
+    if (std::ranges::any_of(config.url, absl::ascii_iscntrl)) {
+      setting.refuse(R"('url' has a control character, as \t or \n gives; write paths with '/')");
+    }
   } else if (setting.key() == "domain") {
     config.domain = setting.name();
   } else if (setting.key() == "default_policy") {
@@ -177,13 +181,26 @@ void read_setting(const Setting& setting, Config& config) {
   }
 }
 
+std::string_view line_of(std::string_view text, size_t number) {
+  for (; number > 1; --number) take_until(text, '\n');
+  return take_until(text, '\n');
+}
+
+std::string_view advice_on(std::string_view text, std::string_view line) {
+  if (const auto advice = advice_on_saved_text(text, line); !advice.empty()) return advice;
+  if (line.find('\r') < line.size() - 1) return "; save it with LF or CRLF line ends, not CR";
+  return "";
+}
+
 toml::table parse_file(const std::filesystem::path& path) {
+  const std::string text = read_text(path);
   try {
-    return toml::parse(read_text(path));
+    return toml::parse(text);
   } catch (const toml::parse_error& error) {
-    throw InvalidArgument(cat(path.string(), ":", error.source().begin.line,
-                              ": not valid TOML at column ", error.source().begin.column, ": ",
-                              without_excerpts(error.description())));
+    const toml::source_position place = error.source().begin;
+    throw InvalidArgument(cat(path.string(), ":", place.line, ": not valid TOML at column ",
+                              place.column, ": ", without_excerpts(error.description()),
+                              advice_on(text, line_of(text, place.line))));
   }
 }
 

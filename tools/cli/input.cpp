@@ -32,11 +32,22 @@ std::string read_all(std::FILE* file, const std::string& name) {
 }
 
 std::string read_file(const std::string& path) {
-  if (path == "-") return read_all(stdin, "standard input");
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"),
                                                              std::fclose);
   if (!file) throw_unreadable(path);
   return read_all(file.get(), path);
+}
+
+Value read_json_file(const std::string& path, const JsonOptions& options) {
+  const std::string name = path == "-" ? "standard input" : path;
+  const std::string text = path == "-" ? read_all(stdin, name) : read_file(path);
+  try {
+    return from_json(text, options);
+  } catch (const InvalidArgument& error) {
+    throw InvalidArgument(name + ": " + error.what());
+  } catch (const LimitExceeded& error) {
+    throw LimitExceeded(name + ": " + error.what());
+  }
 }
 
 }  // namespace
@@ -59,9 +70,9 @@ Value read_value(const Arguments& arguments) {
     throw InvalidArgument("give either a VALUE or --file");
   }
   const JsonOptions options{.typed = arguments.has("--typed")};
-  if (arguments.has("--file")) return from_json(read_file(arguments["--file"]), options);
+  if (arguments.has("--file")) return read_json_file(arguments["--file"], options);
   const std::string& text = arguments["VALUE"];
-  if (text == "-") return from_json(read_file(text), options);
+  if (text == "-") return read_json_file(text, options);
   try {
     return from_json(text, options);
   } catch (const InvalidArgument& error) {

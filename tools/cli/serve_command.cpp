@@ -43,6 +43,9 @@ std::string password_of(const Arguments& arguments) {
   std::getline(file, line);
   if (constexpr std::string_view mark = "\xEF\xBB\xBF"; line.starts_with(mark))
     line.erase(0, mark.size());
+  if (line.find('\0') != std::string::npos) {
+    throw InvalidArgument(path + " has a NUL byte; save it as UTF-8, not UTF-16");
+  }
   if (line.ends_with('\r')) line.pop_back();
   if (line.empty()) throw InvalidArgument("cannot read a password from the first line of " + path);
   return line;
