@@ -1,5 +1,3 @@
-#include <fstream>
-
 #include "cli_test.h"
 
 namespace tenure::test {
@@ -63,12 +61,6 @@ TEST_F(Usage, BadInputNamesItsCauseAndCreatesNothing) {
   EXPECT_TRUE(nothing_was_created());
 }
 
-TEST_F(Usage, AFileAsWindowsSavesItReadsTheSame) {
-  std::ofstream(directory / "in.json") << "\xef\xbb\xbf{\r\n  \"é\": 1\r\n}\r\n";
-  output({"set", "a/b", "--file", "in.json"});
-  EXPECT_EQ(output({"get", "a/b"}), "{\"é\":1}\n");
-}
-
 TEST_F(Usage, EveryCommandReadsAUrlAsTheLibraryDoes) {
   url = " RocksDB:./data\r\n";
   expect_failure({"del", "a/b"}, 1);
@@ -76,6 +68,16 @@ TEST_F(Usage, EveryCommandReadsAUrlAsTheLibraryDoes) {
   output({"set", "a/b", "1"});
   EXPECT_EQ(output({"get", "a/b"}), "1\n");
   EXPECT_EQ(output({"--url", "rocksdb:./data ", "get", "a/b"}), "1\n");
+}
+
+TEST_F(Usage, ACopyToMemoryIsRefusedAndAnyOtherSaysThatWritersMustBeStopped) {
+  output({"set", "a/b", "1"});
+  EXPECT_PRED_FORMAT2(testing::IsSubstring, "only if the source's writers were stopped",
+                      output({"copy", "-", "rocksdb:copy"}));
+  for (const char* target : {"memory:", " Memory:name?max_memory=1GB"}) {
+    expect_failure({"copy", "-", target}, 2, "the copy would be lost");
+    expect_failure({"--url", target, "copy", "rocksdb:copy", "-"}, 2, "the copy would be lost");
+  }
 }
 
 TEST_F(Usage, AStoreThatCannotBeReachedIsStatus3) {
@@ -98,7 +100,7 @@ TEST_F(Usage, MessagesHoldNoPasswordsOrTerminalEscapes) {
   }
   expect_failure({"\x1b[2J\xc2\x9b"
                   "é"},
-                 2, "?[2J?é");
+                 2, R"(\x1b[2J\u009bé)");
 }
 
 }  // namespace

@@ -89,10 +89,18 @@ Session on(const Session& session, const std::string& url) {
 }
 
 void copy(const Arguments& arguments, const Session& session) {
-  const CopyResult result =
-      copy_with_progress(on(session, arguments["FROM_URL"]), on(session, arguments["TO_URL"]));
+  const Session to = on(session, arguments["TO_URL"]);
+  if (to.is_in_memory()) {
+    throw InvalidArgument(
+        "a memory: store ends with this command, and the copy would be lost; copy to rocksdb:PATH "
+        "or to a server");
+  }
+  const CopyResult result = copy_with_progress(on(session, arguments["FROM_URL"]), to);
   print_line("copied and verified the domain " + session.target().domain + ": " +
              counted(result.namespaces, "namespace") + ", " + counted(result.keys, "key"));
+  print_line(
+      "the copy is complete only if the source's writers were stopped: a write made during or "
+      "after verifying may be missing");
 }
 
 void discard(const Arguments& arguments, const Session& session) {

@@ -1,6 +1,7 @@
 #include "session.h"
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
 
 #include <cstdlib>
 #include <filesystem>
@@ -82,6 +83,8 @@ Session Session::on(const std::string& url) const {
   other.url_origin_.clear();
   return other;
 }
+
+bool Session::is_in_memory() const { return absl::StartsWithIgnoreCase(url_, "memory:"); }
 
 std::shared_ptr<Store> Session::open_store(const std::string& url) const {
   Config config;

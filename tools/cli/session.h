@@ -26,6 +26,9 @@ class Session {
   // The same, on another store.
   Session on(const std::string& url) const;
 
+  // Whether the store ends with this process.
+  bool is_in_memory() const;
+
   // With no domain in it.
   std::shared_ptr<Store> open_whole_store() const;
   std::shared_ptr<Store> open_existing_store() const;
