@@ -1,6 +1,16 @@
 cli_test = executable(
   'cli_test',
-  files('backup_test.cpp', 'commands_test.cpp', 'document_test.cpp', 'sharing_test.cpp', 'usage_test.cpp'),
+  files(
+    'backup_test.cpp',
+    'commands_test.cpp',
+    'document_test.cpp',
+    'hostile_text_test.cpp',
+    'locale_test.cpp',
+    'saved_files_test.cpp',
+    'sharing_test.cpp',
+    'usage_test.cpp',
+    '../server/wire.cpp',
+  ),
   cpp_args: '-DTENURE_COMMAND="@0@"'.format(tenure_command.full_path()),
   dependencies: test_support,
 )
