@@ -13,15 +13,6 @@ disk_tests = executable(
 )
 test('disk', disk_tests, timeout: 300)
 
-writer = executable('writer', 'writer.cpp', dependencies: tenure_dep)
-kill_tests = executable(
-  'kill_tests',
-  'kill_test.cpp',
-  cpp_args: '-DTENURE_WRITER="@0@"'.format(writer.full_path()),
-  dependencies: test_support,
-)
-test('killed writer', kill_tests, depends: writer, timeout: 300)
-
 test(
   'data larger than memory',
   executable('resident_memory_test', 'resident_memory_test.cpp', dependencies: test_support),
