@@ -59,8 +59,9 @@ void KeyspaceCopy::visit_rows(const Disk::RowVisitor& visit) {
   }
 }
 
-void write_backup(Keyspace& keyspace, const Disk* disk, const std::filesystem::path& directory) {
-  NewStore target(directory, Files::system());
+void write_backup(Keyspace& keyspace, const Disk* disk, const std::filesystem::path& directory,
+                  Files& files) {
+  NewStore target(directory, files);
   const auto add = [&](std::string_view key, std::string_view row) { target.add(key, row); };
   if (disk != nullptr) {
     visit_live_rows(*disk, keyspace.now(), add);

@@ -3,6 +3,7 @@
 #include "embedded/backup.h"
 #include "embedded/cold_values.h"
 #include "embedded/commands/commands.h"
+#include "embedded/rocksdb/files.h"
 #include "embedded/rows.h"
 
 namespace tenure::embedded {
@@ -70,11 +71,14 @@ bool answer_plain_get(Keyspace& keyspace, const BatchView& batch, Replies& repli
 
 }  // namespace
 
-Database::Database(const Options& options)
+Database::Database(const Options& options) : Database(options, Files::system()) {}
+
+Database::Database(const Options& options, Files& files)
     : keyspace_(options.settings.clock),
       settings_(settled(options.settings)),
       sync_(options.sync),
-      disk_(options.directory.empty() ? nullptr : std::make_unique<Disk>(options)),
+      files_(files),
+      disk_(options.directory.empty() ? nullptr : std::make_unique<Disk>(options, files)),
       max_memory_(options.max_memory),
       limit_(max_memory_ == 0 ? nullptr
                               : std::make_unique<MemoryLimit>(max_memory_, keyspace_, disk_.get())),
@@ -144,7 +148,7 @@ StoreStats Database::stats() {
 
 void Database::backup(const std::string& directory) {
   const std::lock_guard lock(backup_mutex_);
-  write_backup(keyspace_, disk_.get(), directory);
+  write_backup(keyspace_, disk_.get(), directory, files_);
 }
 
 void Database::adopt_after_fork() {

@@ -18,6 +18,8 @@ class Database {
   enum class Access : uint8_t { read_only, read_write };
 
   explicit Database(const Options& options);
+  // `files` must outlive the Database. Backups are written through it too.
+  Database(const Options& options, Files& files);
 
   const StoreSettings& settings() const { return settings_; }
   Keyspace& keyspace() { return keyspace_; }
@@ -59,6 +61,7 @@ class Database {
   Keyspace keyspace_;
   StoreSettings settings_;
   Sync sync_;
+  Files& files_;
   std::unique_ptr<Disk> disk_;
   uint64_t max_memory_;
   std::unique_ptr<MemoryLimit> limit_;
