@@ -199,6 +199,20 @@ Directory::Directory(const Options& options, Files& files) : files_(files) {
   lock_ = std::make_unique<Lock>(path_, options.settings);
   // Another process may have made the store before the lock was ours.
   if (!formatted_) formatted_ = inspect();
+  if (formatted_) find_milestones();
+}
+
+// Copying a directory over an older copy of itself leaves several.
+void Directory::find_milestones() {
+  std::optional<Milestones::Numbers> newest;
+  for (const std::string& name : names_in(path_)) {
+    const auto found = Milestones::parse(name);
+    if (found && (!newest || found->folded + found->synced > newest->folded + newest->synced)) {
+      newest = found;
+    }
+  }
+  if (!newest) throw Corruption(with_real_paths(path_ / Milestones::prefix) + "* is missing");
+  milestones_ = std::make_unique<Milestones>(files_, path_, *newest);
 }
 
 Directory::~Directory() = default;
@@ -223,11 +237,12 @@ bool Directory::inspect() const {
   }
   const bool begun = is_there(path_ / lock_name);
   for (const std::string& name : names) {
-    if (begun && parse_segment_name(name)) {
+    const auto reached = Milestones::parse(name);
+    if (begun && (parse_segment_name(name) || (reached && *reached != Milestones::Numbers{}))) {
       throw Corruption(with_real_paths(path_ / format_name) + " is missing");
     }
     const bool ours =
-        begun && (name == lock_name || name == table_name || name == format_draft_name);
+        begun && (reached || name == lock_name || name == table_name || name == format_draft_name);
     if (!ours && std::ranges::count(harmless_names, name) == 0) {
       throw InvalidArgument(with_real_paths(path_) +
                             " is not a Tenure store: it holds other files, such as " + name +
@@ -253,14 +268,18 @@ void Directory::check_format() const {
   }
 }
 
-void Directory::mark_formatted() {
+void Directory::mark_formatted(uint64_t folded) {
+  milestones_ = std::make_unique<Milestones>(files_, path_, Milestones::Numbers{.folded = folded});
+  milestones_->create();
+  // Whoever made the directory may not have synced its name.
+  if (::access((path_ / "..").c_str(), R_OK) == 0) files_.sync_directory(path_ / "..");
   const std::string text = absl::StrCat(format_prefix, format_version, "\n");
   const fs::path draft = path_ / format_draft_name;
   files_.remove(draft);
   const auto file = files_.create(draft, text.size());
-  std::ranges::copy(text, file->bytes().begin());
+  file->write(0, text, {});
   file->sync();
-  files_.sync_directory(path_);  // The table's entry must not be lost once the format is there.
+  files_.sync_directory(path_);  // The other entries must not be lost once the format is there.
   files_.rename(draft, path_ / format_name);
   files_.sync_directory(path_);
   formatted_ = true;

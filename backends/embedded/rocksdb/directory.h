@@ -8,6 +8,7 @@
 
 #include "embedded/open.h"
 #include "embedded/rocksdb/files.h"
+#include "embedded/rocksdb/milestones.h"
 
 namespace tenure::embedded {
 
@@ -40,7 +41,10 @@ class Directory {
 
   // False until a new store's table exists and mark_formatted() is called.
   bool is_formatted() const { return formatted_; }
-  void mark_formatted();
+  // `folded` is the table's last segment.
+  void mark_formatted(uint64_t folded = 0);
+  // Only once it is formatted.
+  Milestones& milestones() const { return *milestones_; }
 
   Files& files() const { return files_; }
   // These paths are pinned: they lead to the directory that was locked, even if it is moved and
@@ -58,11 +62,13 @@ class Directory {
   bool inspect() const;
   void check_format() const;
   void create() const;
+  void find_milestones();
 
   Files& files_;
   std::filesystem::path path_;
   std::unique_ptr<Descriptor> pin_;
   std::unique_ptr<Lock> lock_;
+  std::unique_ptr<Milestones> milestones_;
   bool formatted_ = false;
 };
 

@@ -1,12 +1,17 @@
 #include "embedded/rocksdb/files.h"
 
 #include <fcntl.h>
+#include <linux/magic.h>
 #include <rocksdb/env.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <sys/uio.h>
+#include <sys/vfs.h>
 #include <tenure/error.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
 #include <cerrno>
 #include <string>
 #include <system_error>
@@ -21,7 +26,7 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view pin_prefix = "/proc/self/fd/";
 
-class SystemMapping final : public Mapping {
+class SystemMapping : public Mapping {
  public:
   SystemMapping(fs::path path, const Descriptor& file, size_t size, int protection)
       : path_(std::move(path)) {
@@ -45,10 +50,51 @@ class SystemMapping final : public Mapping {
     if (::msync(bytes_.data(), bytes_.size(), MS_SYNC) != 0) throw_file_error("sync", path_, errno);
   }
 
- private:
+ protected:
   fs::path path_;
+
+ private:
   std::span<char> bytes_;
 };
+
+// Read through memory, but written by system calls, which can report a full disk.
+class WrittenFile final : public SystemMapping {
+ public:
+  WrittenFile(const fs::path& path, std::unique_ptr<Descriptor> file, size_t size)
+      : SystemMapping(path, *file, size, PROT_READ), file_(std::move(file)) {}
+
+  bool takes_stores() const override { return false; }
+
+  void write(size_t offset, std::string_view head, std::string_view rest) override {
+    while (!head.empty() || !rest.empty()) {
+      const std::array parts{iovec{const_cast<char*>(head.data()), head.size()},
+                             iovec{const_cast<char*>(rest.data()), rest.size()}};
+      const ssize_t result = ::pwritev(file_->get(), parts.data(), 2, static_cast<off_t>(offset));
+      if (result < 0 && errno != EINTR) throw_file_error("write", path_, errno);
+      const auto written = static_cast<size_t>(std::max<ssize_t>(result, 0));
+      const size_t of_head = std::min(written, head.size());
+      head.remove_prefix(of_head);
+      rest.remove_prefix(written - of_head);
+      offset += written;
+    }
+  }
+
+  void sync() override {
+    if (::fdatasync(file_->get()) != 0) throw_file_error("sync", path_, errno);
+  }
+
+ private:
+  std::unique_ptr<Descriptor> file_;
+};
+
+// Whether allocated blocks are known to stay the file's. A copy-on-write file system such as Btrfs
+// or ZFS needs new ones for each write, and an overlay or a network may hide one of those.
+bool overwrites_in_place(const Descriptor& file) {
+  struct statfs system{};
+  return ::fstatfs(file.get(), &system) == 0 &&
+         (system.f_type == EXT4_SUPER_MAGIC || system.f_type == XFS_SUPER_MAGIC ||
+          system.f_type == TMPFS_MAGIC);
+}
 
 // RocksDB's pool of threads is not there in a forked child, so each job gets a thread of its own.
 // Closing a database waits for its jobs.
@@ -67,12 +113,15 @@ class EnvWithoutPool final : public rocksdb::EnvWrapper {
 class SystemFiles final : public Files {
  public:
   std::unique_ptr<Mapping> create(const fs::path& path, size_t size) override {
-    const Descriptor file(path, O_RDWR | O_CREAT | O_EXCL);
+    auto file = std::make_unique<Descriptor>(path, O_RDWR | O_CREAT | O_EXCL);
     try {
       int error = EINTR;
-      while (error == EINTR) error = ::posix_fallocate(file.get(), 0, static_cast<off_t>(size));
+      while (error == EINTR) error = ::posix_fallocate(file->get(), 0, static_cast<off_t>(size));
       if (error != 0) throw_file_error("allocate", path, error);
-      return std::make_unique<SystemMapping>(path, file, size, PROT_READ | PROT_WRITE);
+      if (!overwrites_in_place(*file)) {
+        return std::make_unique<WrittenFile>(path, std::move(file), size);
+      }
+      return std::make_unique<SystemMapping>(path, *file, size, PROT_READ | PROT_WRITE);
     } catch (...) {
       ::unlink(path.c_str());
       throw;
@@ -83,8 +132,13 @@ class SystemFiles final : public Files {
     const Descriptor file(path, O_RDONLY);
     struct stat status{};
     if (::fstat(file.get(), &status) != 0) throw_file_error("read", path, errno);
-    return std::make_unique<SystemMapping>(path, file, static_cast<size_t>(status.st_size),
-                                           PROT_READ);
+    const auto size = static_cast<size_t>(status.st_size);
+    auto mapping = std::make_unique<SystemMapping>(path, file, size, PROT_READ);
+    // An unreadable page is an error here, and would be a SIGBUS later.
+    if (::madvise(mapping->bytes().data(), size, MADV_POPULATE_READ) != 0 && errno == EFAULT) {
+      throw_file_error("read", path, EIO);
+    }
+    return mapping;
   }
 
   void rename(const fs::path& from, const fs::path& to) override {
@@ -108,6 +162,10 @@ class SystemFiles final : public Files {
 };
 
 }  // namespace
+
+void Mapping::write(size_t offset, std::string_view head, std::string_view rest) {
+  std::ranges::copy(rest, std::ranges::copy(head, &bytes()[offset]).out);
+}
 
 Files& Files::system() {
   // Never destroyed, since a store may itself be a static object.

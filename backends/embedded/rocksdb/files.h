@@ -12,7 +12,7 @@ class Env;
 
 namespace tenure::embedded {
 
-// A whole file in memory. What is stored into it outlives the process at once, and a power cut
+// A whole file in memory. What is written to it outlives the process at once, and a power cut
 // after sync().
 class Mapping {
  public:
@@ -22,6 +22,10 @@ class Mapping {
   virtual ~Mapping() = default;
 
   virtual std::span<char> bytes() const = 0;
+  // Whether storing into bytes() is as good as write(). It is not where overwriting may need space.
+  virtual bool takes_stores() const { return true; }
+  // Writes `head` and then `rest`. Throws StorageError, perhaps having written a part.
+  virtual void write(size_t offset, std::string_view head, std::string_view rest);
   virtual void sync() = 0;
 };
 
@@ -36,8 +40,8 @@ class Files {
   Files& operator=(const Files&) = delete;
   virtual ~Files() = default;
 
-  // Makes a new file of zeros with all its blocks allocated, so that a full disk is an error here
-  // and not a SIGBUS later. A failure leaves no file.
+  // Makes a new file of zeros with its blocks allocated, so that a full disk is an error here or
+  // in Mapping::write(), and never a SIGBUS. A failure leaves no file.
   virtual std::unique_ptr<Mapping> create(const std::filesystem::path& path, size_t size) = 0;
   // The result must not be written to.
   virtual std::unique_ptr<Mapping> read(const std::filesystem::path& path) = 0;

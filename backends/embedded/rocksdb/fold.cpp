@@ -16,17 +16,18 @@ Journal::Segments open_segments(const Directory& directory) {
 }
 
 // Reads the segments that follow number `folded`, up to the first break in them. A power cut can
-// cause a break only after the last sync, and segments are synced in order.
+// cause a break only after the last sync, and segments are synced in order, so the history must
+// reach number `synced`.
 void read_history(const Directory& directory, const Journal::Segments& segments, uint64_t folded,
-                  NetChanges& changes) {
+                  uint64_t synced, NetChanges& changes) {
   uint64_t expected = folded + 1;
+  const auto missing = [&] {
+    return directory.path_of({expected, SegmentName::Stage::synced}).string() + " is missing";
+  };
   std::string first_break;
   for (const auto& segment : segments) {
     if (segment->number() <= folded) continue;
-    if (first_break.empty() && segment->number() != expected) {
-      first_break =
-          directory.path_of({expected, SegmentName::Stage::synced}).string() + " is missing";
-    }
+    if (first_break.empty() && segment->number() != expected) first_break = missing();
     if (first_break.empty()) {
       if (!segment->read_into(changes)) first_break = segment->path().string() + " is cut short";
       ++expected;
@@ -34,6 +35,7 @@ void read_history(const Directory& directory, const Journal::Segments& segments,
       throw Corruption(first_break);
     }
   }
+  if (expected <= synced) throw Corruption(first_break.empty() ? missing() : first_break);
   changes.finish();
 }
 
@@ -54,7 +56,8 @@ bool attempt(const std::function<void()>& work, const ErrorCallback& on_error) {
 
 Snapshot::Snapshot(const Directory& directory)
     : table_(directory, Table::Access::read), segments_(open_segments(directory)) {
-  read_history(directory, segments_, table_.last_segment(), unfolded_);
+  read_history(directory, segments_, table_.last_segment(), directory.milestones().numbers().synced,
+               unfolded_);
 }
 
 Fold::Fold(Directory& directory, const Options& options)
@@ -100,11 +103,13 @@ uint64_t Fold::recover() {
 
 // Segments after a break count as folded too, so they can never come back.
 void Fold::fold_remains(const Journal::Segments& segments) {
-  if (segments.empty()) return;
+  const uint64_t synced = directory_.milestones().numbers().synced;
   NetChanges changes;
-  read_history(directory_, segments, folded_, changes);
+  read_history(directory_, segments, folded_, synced, changes);
+  if (segments.empty()) return;
   // A run that wrote nothing leaves nothing, and the next takes the same number.
-  const bool unused = segments.back()->number() == folded_ + 1 && changes.empty();
+  const bool unused =
+      segments.back()->number() == folded_ + 1 && synced <= folded_ && changes.empty();
   if (!unused) ingest(changes, segments.back()->number());
   for (const auto& segment : segments) segment->remove();
 }
@@ -115,7 +120,7 @@ void Fold::fold_continually(const std::stop_token& stop) {
     attempt(
         [&] {
           changes.clear();
-          read_history(directory_, {segment}, folded_, changes);
+          read_history(directory_, {segment}, folded_, /*synced=*/0, changes);
           ingest(changes, segment->number());
           segment->remove();
           journal_.fold_succeeded();
@@ -125,9 +130,11 @@ void Fold::fold_continually(const std::stop_token& stop) {
 }
 
 void Fold::ingest(const NetChanges& changes, uint64_t last_segment) {
-  if (last_segment <= folded_) return;
-  table_.ingest(changes, last_segment);
-  folded_ = last_segment;
+  if (last_segment > folded_) {
+    table_.ingest(changes, last_segment);
+    folded_ = last_segment;
+  }
+  directory_.milestones().raise({.folded = folded_});
 }
 
 }  // namespace tenure::embedded

@@ -50,8 +50,13 @@ void Journal::make_room(size_t size) {
   publish_room();
 }
 
+// Recovery would not read past a segment that could not be sealed, so that one is folded first.
+bool Journal::lacks_a_seal() const {
+  return active_ == nullptr && !segments_.empty() && !segments_.back().segment->is_sealed();
+}
+
 bool Journal::must_wait_for_fold() const {
-  return segments_.size() > most_segments ||
+  return segments_.size() > most_segments || lacks_a_seal() ||
          (last_unsyncable_ != 0 && !segments_.empty() &&
           segments_.front().segment->number() <= last_unsyncable_);
 }
@@ -63,6 +68,8 @@ void Journal::publish_room() {
 
 void Journal::start_segment(size_t record_size) {
   const size_t least = std::max(Segment::size_to_hold(record_size), smallest_segment);
+  // A failed attempt may have been unable to remove its file.
+  directory_.files().remove(directory_.path_of({next_number_}));
   std::shared_ptr<Segment> segment;
   try {
     segment = std::make_shared<Segment>(directory_, next_number_, std::max(least, next_size_));
@@ -72,6 +79,10 @@ void Journal::start_segment(size_t record_size) {
     segment = std::make_shared<Segment>(directory_, next_number_, least);
   }
   seal_active();
+  if (lacks_a_seal()) {
+    segment->remove();
+    throw StorageError(write_error_);
+  }
   segments_.push_back({segment});
   active_ = segment.get();
   ++next_number_;
@@ -80,8 +91,13 @@ void Journal::start_segment(size_t record_size) {
 
 void Journal::seal_active() {
   if (active_ == nullptr) return;
-  active_->seal();
+  try {
+    active_->seal();
+  } catch (const StorageError& error) {
+    write_error_ = error.what();
+  }
   active_ = nullptr;
+  publish_room();
   segments_.back().last_ticket = written_;
   sealed_.notify_one();
 }

@@ -83,6 +83,7 @@ class Journal {
   void write(const Segment::Frame& frame);
   void write_held();
   void note_unsynced();
+  bool lacks_a_seal() const;
   bool must_wait_for_fold() const;
   void publish_room();
   void sync_through(Ticket ticket, Lock& lock);

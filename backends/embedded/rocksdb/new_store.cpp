@@ -86,7 +86,7 @@ void NewStore::discard() noexcept {
     if (error) return;
   }
   if (!error) fs::remove_all(directory_.table_path(), error);
-  if (!error) fs::remove(directory_.path() / marker_name, error);
+  if (!error) remove_marker();
 }
 
 void NewStore::add(std::string_view key, std::string_view value) {
@@ -99,16 +99,25 @@ void NewStore::flush() {
   NetChanges changes;
   changes.add(rows_.bytes());
   changes.finish();
-  naming_real_paths([&] { table_->ingest(changes, 0); });
+  naming_real_paths([&] { table_->ingest(changes, ++parts_); });
   rows_.clear();
 }
 
 void NewStore::finish() {
   flush();
   table_.reset();
-  directory_.mark_formatted();
+  directory_.mark_formatted(parts_);
   finished_ = true;
-  directory_.files().remove(directory_.path() / marker_name);
+  remove_marker();
+}
+
+void NewStore::remove_marker() noexcept {
+  try {
+    directory_.files().sync_directory(directory_.path());
+    directory_.files().remove(directory_.path() / marker_name);
+  } catch (const StorageError&) {
+    // Beside a format it means nothing, and alone it only has the directory refused.
+  }
 }
 
 }  // namespace tenure::embedded

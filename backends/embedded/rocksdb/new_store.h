@@ -28,12 +28,14 @@ class NewStore {
  private:
   void flush();
   void discard() noexcept;
+  void remove_marker() noexcept;
 
   Options options_;
   bool was_there_;
   Directory directory_;
   std::optional<Table> table_;
   Record rows_;
+  uint64_t parts_ = 0;  // Numbered as segments, so that the loss of the last ones shows.
   bool finished_ = false;
 };
 

@@ -12,6 +12,7 @@
 #include <tenure/error.h>
 #include <xxhash.h>
 
+#include <array>
 #include <atomic>
 #include <bit>
 #include <cstring>
@@ -47,10 +48,6 @@ void store(Number number, char* to) {
 
 uint64_t mark_for(uint64_t synced_offset) {
   return synced_offset | (XXH3_64bits(&synced_offset, sizeof synced_offset) << offset_bits);
-}
-
-void store_mark(std::span<char> segment, uint64_t synced_offset) {
-  std::atomic_ref(*reinterpret_cast<uint64_t*>(&segment[mark_at])).store(mark_for(synced_offset));
 }
 
 // Returns nullopt if the header is not intact.
@@ -91,9 +88,16 @@ Segment::Segment(const Directory& directory, uint64_t number, size_t size)
       bytes_(file_->bytes()),
       used_(header_size),
       stage_(SegmentName::Stage::fresh) {
-  magic.copy(bytes_.data(), magic.size());
-  store(number, &bytes_[number_at]);
-  store_mark(bytes_, 0);
+  std::array<char, header_size> header{};
+  magic.copy(header.data(), magic.size());
+  store(number, &header[number_at]);
+  store(mark_for(0), &header[mark_at]);
+  try {
+    file_->write(0, {header.data(), header.size()}, {});
+  } catch (const StorageError&) {
+    remove();
+    throw;
+  }
 }
 
 Segment::Segment(const Directory& directory, SegmentName name)
@@ -114,18 +118,35 @@ size_t Segment::room() const {
 }
 
 void Segment::append(const Frame& frame) {
-  char* out = &bytes_[used_];
+  std::array<char, frame_overhead> head{};
+  char* out = takes_stores_ ? &bytes_[used_] : head.data();
   store<uint64_t>(frame.record.size(), out);
   store(frame.checksum, out + checksum_at);
-  std::memcpy(out + frame_overhead, frame.record.data(), frame.record.size());
+  if (takes_stores_) {
+    std::memcpy(out + frame_overhead, frame.record.data(), frame.record.size());
+  } else {
+    file_->write(used_, {head.data(), head.size()}, frame.record);
+  }
   used_ += frame_overhead + frame.record.size();
 }
 
-void Segment::seal() { append(Frame("")); }
+void Segment::seal() {
+  append(Frame(""));
+  sealed_ = true;
+}
+
+void Segment::store_mark(uint64_t synced_offset) {
+  const uint64_t mark = mark_for(synced_offset);
+  if (takes_stores_) {
+    std::atomic_ref(*reinterpret_cast<uint64_t*>(&bytes_[mark_at])).store(mark);
+  } else {
+    file_->write(mark_at, {reinterpret_cast<const char*>(&mark), sizeof mark}, {});
+  }
+}
 
 void Segment::sync(size_t size) {
   file_->sync();
-  store_mark(bytes_, size);
+  store_mark(size);
 
   std::unique_lock lock(name_mutex_);
   if (removed_ || stage_ == SegmentName::Stage::synced) return;
@@ -134,6 +155,7 @@ void Segment::sync(size_t size) {
   stage_ = SegmentName::Stage::synced;
   lock.unlock();
   directory_.files().sync_directory(directory_.path());
+  directory_.milestones().raise({.synced = number_});
 }
 
 void Segment::remove() {

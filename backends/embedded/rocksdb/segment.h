@@ -43,9 +43,11 @@ class Segment {
   size_t used() const { return used_; }
   // The size of the largest record that fits.
   size_t room() const;
+  // These two throw StorageError only if the file takes no stores, and can then be tried again.
   void append(const Frame& frame);
   // Marks the end, which tells recovery that the next segment follows without a gap.
   void seal();
+  bool is_sealed() const { return sealed_; }
   // Makes the first `size` bytes and the file's name durable.
   void sync(size_t size);
   void remove();
@@ -60,12 +62,15 @@ class Segment {
 
  private:
   Corruption damaged(size_t offset) const;
+  void store_mark(uint64_t synced_offset);
 
   const Directory& directory_;
   const uint64_t number_;
   const std::unique_ptr<Mapping> file_;
   const std::span<char> bytes_;
+  const bool takes_stores_ = file_->takes_stores();
   size_t used_ = 0;
+  bool sealed_ = false;
 
   mutable std::mutex name_mutex_;
   SegmentName::Stage stage_;  // Guarded by name_mutex_, like removed_.

@@ -1,6 +1,7 @@
 #include "embedded/rocksdb/table.h"
 
 #include <absl/strings/numbers.h>
+#include <absl/strings/str_replace.h>
 #include <fcntl.h>
 #include <rocksdb/cache.h>
 #include <rocksdb/db.h>
@@ -13,11 +14,13 @@
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
+#include <fstream>
 #include <iostream>
 #include <thread>
 #include <tuple>
 
 #include "embedded/rocksdb/opened_db.h"
+#include "embedded/rocksdb/table_env.h"
 #include "store/forks.h"
 
 namespace tenure::embedded {
@@ -31,13 +34,21 @@ constexpr int runs_to_compact_at = 4;
 constexpr int runs_to_wait_at = 8;
 
 constexpr size_t cache_size = 8 << 20;
+constexpr std::chrono::milliseconds short_pause(2);
 
 void check(const rocksdb::Status& status, const Directory& directory) {
   if (status.ok()) return;
-  const std::string message = directory.table_path().string() + ": " + status.ToString();
+  // For a missing file RocksDB gives the last name that it tried, which is LevelDB's.
+  const std::string message = directory.table_path().string() + ": " +
+                              absl::StrReplaceAll(status.ToString(), {{".ldb: ", ".sst: "}});
   // RocksDB reports a missing CURRENT file as an invalid argument.
   const bool missing = status.IsPathNotFound() || status.IsInvalidArgument();
-  if (status.IsCorruption() || (missing && directory.is_formatted())) throw Corruption(message);
+  // And it reports any file that it fails to open as corruption.
+  const auto says = [&](const char* text) { return message.find(text) != std::string::npos; };
+  const bool unreadable = says("IO error") && !says("No such file");
+  if ((status.IsCorruption() && !unreadable) || (missing && directory.is_formatted())) {
+    throw Corruption(message);
+  }
   throw StorageError(message);
 }
 
@@ -48,16 +59,17 @@ class NoLog final : public rocksdb::Logger {
   void Logv(const char* /*format*/, va_list /*arguments*/) override {}
 };
 
-rocksdb::Options options_for(const Directory& directory) {
+rocksdb::Options options_for(const Directory& directory, rocksdb::Env& env) {
   rocksdb::Options options;
-  options.env = &directory.files().rocksdb_env();
+  options.env = &env;
   options.create_if_missing = !directory.is_formatted();
   options.info_log = std::make_shared<NoLog>();
   options.stats_dump_period_sec = 0;
   options.stats_persist_period_sec = 0;
   options.max_file_opening_threads = 1;
   options.allow_fallocate = false;  // It would set aside megabytes for each manifest.
-  options.max_manifest_file_size = 1 << 20;
+  // Each change gets a new manifest, since RocksDB cannot open one whose last append was torn.
+  options.max_manifest_file_size = 1;
   options.compaction_style = rocksdb::kCompactionStyleUniversal;
   options.level0_file_num_compaction_trigger = runs_to_compact_at;
   options.compression = rocksdb::kNoCompression;
@@ -111,6 +123,16 @@ uint64_t property(rocksdb::DB& db, const std::string& name) {
   return db.GetProperty(name, &text) && absl::SimpleAtoi(text, &number) ? number : 0;
 }
 
+// An ingest has no back-pressure of its own, and RocksDB has no call that waits for compaction.
+void wait_for_compaction(rocksdb::DB& db) {
+  // A compaction that never starts, for lack of space say, must not stop the fold for good.
+  int pauses_to_start = 500;
+  while (property(db, "rocksdb.num-files-at-level0") >= runs_to_wait_at &&
+         (property(db, "rocksdb.num-running-compactions") > 0 || --pauses_to_start > 0)) {
+    std::this_thread::sleep_for(short_pause);
+  }
+}
+
 bool covers(std::span<const NetChanges::Range> ranges, std::string_view key) {
   const auto range = std::ranges::upper_bound(ranges, key, {}, &NetChanges::Range::end);
   return range != ranges.end() && range->begin <= key;
@@ -118,24 +140,87 @@ bool covers(std::span<const NetChanges::Range> ranges, std::string_view key) {
 
 }  // namespace
 
+struct Table::Open {
+  explicit Open(Files& files) : env(files) {}
+
+  TableEnv env;
+  std::unique_ptr<rocksdb::DB> db;
+  bool takes_writes = false;  // Only ingest() uses it.
+};
+
 Table::Table(const Directory& directory, Access access) : directory_(directory) {
-  const rocksdb::Options options = options_for(directory);
-  const std::string path = directory.table_path();
-  if (access == Access::write && !directory.is_formatted()) prepare_for_any_owner(directory);
-  if (access == Access::write) remove_empty_logs(directory);
-  OpenedDb db = nullptr;
-  check(access == Access::read ? rocksdb::DB::OpenForReadOnly(options, path, &db)
-                               : rocksdb::DB::Open(options, path, &db),
-        directory_);
-  db_ = own(db);
-  guard_exit_of_forked_children();
+  // Opening for writing deletes the files that a shortened manifest has forgotten.
+  if (directory.is_formatted()) {
+    require_folded_segments();
+  } else {
+    prepare_for_any_owner(directory);
+  }
+  if (access == Access::write) for_writing();
 }
 
 Table::~Table() = default;
 
+void Table::require_folded_segments() const {
+  const auto with_manifest = [&](const std::string& problem) {
+    const std::filesystem::path current = directory_.table_path() / "CURRENT";
+    std::string name;
+    std::ifstream(current) >> name;
+    const bool is_named = name.starts_with("MANIFEST-") &&
+                          name.find_first_not_of("0123456789", name.find('-') + 1) == name.npos;
+    return Corruption(problem + " (" + current.string() +
+                      (is_named ? " names " + name : " names no manifest") + ")");
+  };
+  uint64_t held = 0;
+  try {
+    held = last_segment();
+  } catch (const Corruption& error) {
+    throw with_manifest(error.what());
+  }
+  if (held < directory_.milestones().numbers().folded) {
+    throw with_manifest(directory_.table_path().string() + ": the manifest is cut short or old");
+  }
+}
+
+std::shared_ptr<Table::Open> Table::open(Access access) const {
+  auto opened = std::make_shared<Open>(directory_.files());
+  const rocksdb::Options options = options_for(directory_, opened->env);
+  const std::string path = directory_.table_path();
+  if (access == Access::write) remove_empty_logs(directory_);
+  OpenedDb db = nullptr;
+  check(access == Access::read ? rocksdb::DB::OpenForReadOnly(options, path, &db)
+                               : rocksdb::DB::Open(options, path, &db),
+        directory_);
+  opened->db = own(db);
+  opened->takes_writes = access == Access::write;
+  guard_exit_of_forked_children();
+  return opened;
+}
+
+std::shared_ptr<Table::Open> Table::for_reading() const {
+  const std::lock_guard lock(mutex_);
+  if (!open_) open_ = open(Access::read);
+  return open_;
+}
+
+// After most I/O errors RocksDB refuses writes until it is opened again.
+std::shared_ptr<Table::Open> Table::for_writing() {
+  const std::lock_guard lock(mutex_);
+  if (open_ && open_->takes_writes && !open_->env.is_in_doubt()) return open_;
+  for (int pauses = 100; open_.use_count() > 1; --pauses) {
+    if (pauses == 0) {
+      throw StorageError(directory_.table_path().string() +
+                         " had an I/O error, and cannot be reopened until a long read ends");
+    }
+    std::this_thread::sleep_for(short_pause);
+  }
+  open_ = nullptr;
+  open_ = open(Access::write);
+  return open_;
+}
+
 uint64_t Table::last_segment() const {
   std::string text;
-  const rocksdb::Status status = db_->Get({}, last_segment_key, &text);
+  const rocksdb::Status status = for_reading()->db->Get({}, last_segment_key, &text);
   if (status.IsNotFound()) return 0;
   check(status, directory_);
   uint64_t number = 0;
@@ -145,30 +230,25 @@ uint64_t Table::last_segment() const {
   return number;
 }
 
-// An ingest has no back-pressure of its own, and RocksDB has no call that waits for compaction.
-void Table::wait_for_compaction() {
-  constexpr std::chrono::milliseconds pause(2);
-  // A compaction that never starts, for lack of space say, must not stop the fold for good.
-  int pauses_to_start = 500;
-  while (property(*db_, "rocksdb.num-files-at-level0") >= runs_to_wait_at &&
-         (property(*db_, "rocksdb.num-running-compactions") > 0 || --pauses_to_start > 0)) {
-    std::this_thread::sleep_for(pause);
-  }
-}
-
 void Table::ingest(const NetChanges& changes, uint64_t last_segment) {
-  check(db_->Resume(), directory_);  // After an I/O error RocksDB refuses writes until asked.
-  wait_for_compaction();
+  const std::shared_ptr<Open> opened = for_writing();
+  rocksdb::DB& db = *opened->db;
+  const auto check_change = [&](const rocksdb::Status& status) {
+    opened->takes_writes = status.ok();
+    check(status, directory_);
+  };
+  // This reports a failed compaction. Busy means that RocksDB is itself waiting for space.
+  const rocksdb::Status resumed = db.Resume();
+  check_change(resumed.IsBusy() ? rocksdb::Status::NoSpace("compaction") : resumed);
+  wait_for_compaction(db);
 
   // A file left by a crash may be a second link to a live one, and must not be overwritten.
   const std::filesystem::path path = directory_.table_path() / "fold.new";
   directory_.files().remove(path);
   try {
-    rocksdb::SstFileWriter file({}, db_->GetOptions(), nullptr, /*invalidate_page_cache=*/false);
+    rocksdb::SstFileWriter file({}, db.GetOptions(), nullptr, /*invalidate_page_cache=*/false);
     check(file.Open(path), directory_);
-    if (last_segment != 0) {
-      check(file.Put(last_segment_key, std::to_string(last_segment)), directory_);
-    }
+    check(file.Put(last_segment_key, std::to_string(last_segment)), directory_);
     const std::span<const NetChanges::Row> rows = changes.rows();
     for (size_t i = 0; i < rows.size(); ++i) {
       const char* upcoming = rows[std::min(i + 8, rows.size() - 1)].start;
@@ -186,7 +266,7 @@ void Table::ingest(const NetChanges& changes, uint64_t last_segment) {
     rocksdb::IngestExternalFileOptions ingestion;
     ingestion.move_files = true;
     ingestion.write_global_seqno = false;
-    check(db_->IngestExternalFile({path}, ingestion), directory_);
+    check_change(db.IngestExternalFile({path}, ingestion));
   } catch (const Error&) {
     directory_.files().remove(path);
     throw;
@@ -194,7 +274,9 @@ void Table::ingest(const NetChanges& changes, uint64_t last_segment) {
 }
 
 Table::Instant Table::instant() const {
-  return {db_->GetSnapshot(), [this](const rocksdb::Snapshot* old) { db_->ReleaseSnapshot(old); }};
+  const std::shared_ptr<Open> opened = for_reading();
+  return {opened->db->GetSnapshot(),
+          [opened](const rocksdb::Snapshot* old) { opened->db->ReleaseSnapshot(old); }};
 }
 
 void Table::scan(std::string_view begin, std::string_view end, const NetChanges& changes,
@@ -214,7 +296,8 @@ void Table::scan(std::string_view begin, std::string_view end, const NetChanges&
   options.snapshot = instant.get();
   options.fill_cache = !begin.empty() && !end.empty();
   if (!end.empty()) options.iterate_upper_bound = &upper_bound;
-  const std::unique_ptr<rocksdb::Iterator> row(db_->NewIterator(options));
+  const std::shared_ptr<Open> opened = for_reading();
+  const std::unique_ptr<rocksdb::Iterator> row(opened->db->NewIterator(options));
   for (row->Seek(begin); row->Valid(); row->Next()) {
     const std::string_view key = row->key().ToStringView();
     if (key == last_segment_key || visit_changes_before(key)) continue;

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <mutex>
 #include <string_view>
 
 #include "embedded/rocksdb/directory.h"
@@ -9,7 +10,6 @@
 #include "embedded/rocksdb/net_changes.h"
 
 namespace rocksdb {
-class DB;
 class Snapshot;
 }  // namespace rocksdb
 
@@ -31,8 +31,8 @@ class Table {
   // The number of the last segment that was folded in, or zero.
   uint64_t last_segment() const;
 
-  // Applies finished `changes` and records `last_segment` unless it is zero, atomically and
-  // durably. Waits while compaction is behind. One call at a time.
+  // Applies finished `changes` and records `last_segment`, atomically and durably. Waits while
+  // compaction is behind. One call at a time. After a failure they may be applied or not.
   void ingest(const NetChanges& changes, uint64_t last_segment);
 
   // Keeps the rows as they are now, for a scan.
@@ -43,10 +43,16 @@ class Table {
             const Disk::RowVisitor& visit, const Instant& instant = nullptr) const;
 
  private:
-  void wait_for_compaction();
+  struct Open;
+
+  std::shared_ptr<Open> open(Access access) const;
+  std::shared_ptr<Open> for_reading() const;
+  std::shared_ptr<Open> for_writing();
+  void require_folded_segments() const;
 
   const Directory& directory_;
-  std::unique_ptr<rocksdb::DB> db_;
+  mutable std::mutex mutex_;
+  mutable std::shared_ptr<Open> open_;  // Guarded by mutex_. Null after a failure to reopen.
 };
 
 }  // namespace tenure::embedded

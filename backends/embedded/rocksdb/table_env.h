@@ -1,0 +1,38 @@
+#pragma once
+
+#include <rocksdb/env.h>
+
+#include <atomic>
+#include <filesystem>
+
+#include "embedded/rocksdb/files.h"
+
+namespace tenure::embedded {
+
+// The files of one open RocksDB database. It closes two gaps in how RocksDB changes manifests:
+//
+// - RocksDB names a new manifest in CURRENT before that manifest's own name is durable.
+// - If the change then fails, RocksDB deletes the files that it brought, though CURRENT may already
+//   lead to them. So from then on nothing is deleted, and the next open sorts the files out.
+class TableEnv final : public rocksdb::EnvWrapper {
+ public:
+  explicit TableEnv(Files& files) : EnvWrapper(&files.rocksdb_env()), files_(files) {}
+
+  // Whether the database may be wrong about which manifest is current.
+  bool is_in_doubt() const { return in_doubt_; }
+
+  rocksdb::Status NewDirectory(const std::string& path,
+                               std::unique_ptr<rocksdb::Directory>* result) override;
+  rocksdb::Status RenameFile(const std::string& from, const std::string& to) override;
+  rocksdb::Status DeleteFile(const std::string& path) override;
+
+ private:
+  class OpenDirectory;
+
+  rocksdb::Status sync_directory(const std::filesystem::path& path);
+
+  Files& files_;
+  std::atomic<bool> in_doubt_ = false;
+};
+
+}  // namespace tenure::embedded
