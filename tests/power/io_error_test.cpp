@@ -39,8 +39,9 @@ class Life {
     for (int run = 0; run < 3; ++run) {
       store_ = nullptr;
       skips_fold_ = run == 1;  // Which leaves the next run a journal to recover.
-      if (!succeeds([&] { store_ = open_on(disk_, options_); })) {
-        EXPECT_TRUE(run == 0 || !fault_.lasts) << "a store must open on a disk that can be read";
+      const bool exists = fs::exists(options_.directory / "tenure.format");
+      if (!succeeds([&] { open(); })) {
+        EXPECT_FALSE(exists && fault_.lasts) << "a store must open on a disk that can be read";
         continue;
       }
       for (int i = 0; i < (run == 2 ? 14 : 2); ++i) write();
@@ -51,7 +52,7 @@ class Life {
     expect_to_survive_a_power_cut();
 
     repaired_ = true;
-    if (!store_) store_ = open_on(disk_, options_);
+    if (!store_) open();
     EXPECT_TRUE(eventually([&] { return write(); })) << "writes did not resume";
     EXPECT_TRUE(write());
     expect_same_state();
@@ -64,6 +65,17 @@ class Life {
   }
 
  private:
+  // An uncertain write is lost if the store closed before the disk recovered.
+  void open() {
+    store_ = open_on(disk_, options_);
+    if (allowed_.size() == 1) return;
+    const std::string state = read_state();
+    for (; allowed_.size() > 1 && allowed_.back() != state; allowed_.pop_back())
+      applied_.pop_back();
+    mirror_ = embedded::open(options_for({}));
+    for (const uint64_t seed : applied_) batches.step(mirror_, seed);
+  }
+
   int verdict(const Operation& operation) {
     const uint64_t number = count_++;
     if (repaired_) return 0;
@@ -76,8 +88,10 @@ class Life {
 
   static void expect_a_cause(const Error& error) {
     const std::string message = error.what();
+    // RocksDB drops the cause of one failure to open CURRENT.
     EXPECT_TRUE(message.find("No space left") != std::string::npos ||
-                message.find("Input/output error") != std::string::npos)
+                message.find("Input/output error") != std::string::npos ||
+                message.ends_with("rows/CURRENT"))
         << message;
   }
 
@@ -99,20 +113,22 @@ class Life {
       certain = false;
     }
     batches.step(mirror_, seed);
+    applied_.push_back(seed);
     if (certain) allowed_.clear();
     allowed_.push_back(batches.state(mirror_));
     return certain;
   }
 
-  // An uncertain write is lost if the store closes before the disk recovers.
-  void expect_same_state() {
+  std::string read_state() {
     std::string state;
     if (!succeeds([&] { state = batches.state(store_); })) {
       EXPECT_FALSE(fault_.lasts) << "reads must go on";
       state = batches.state(store_);
     }
-    EXPECT_EQ(state, batches.state(mirror_));
+    return state;
   }
+
+  void expect_same_state() { EXPECT_EQ(read_state(), batches.state(mirror_)); }
 
   void back_up() {
     const fs::path target = temp_ / "backup";
@@ -141,6 +157,7 @@ class Life {
   embedded::Options options_ = options_for(temp_ / "store");
   std::shared_ptr<Store> mirror_ = embedded::open(options_for({}));
   std::vector<std::string> allowed_{empty_state(batches)};  // Since the last certain write.
+  std::vector<uint64_t> applied_;
   uint64_t steps_ = 0;
   std::shared_ptr<Store> store_;
 };

@@ -16,6 +16,7 @@ disk_part = static_library(
     'segment.cpp',
     'table.cpp',
     'table_env.cpp',
+    'table_errors.cpp',
   ),
   include_directories: backend_headers,
   dependencies: [abseil, threads, rocksdb, dependency('libxxhash', include_type: 'system')],

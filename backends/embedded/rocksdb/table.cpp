@@ -1,7 +1,6 @@
 #include "embedded/rocksdb/table.h"
 
 #include <absl/strings/numbers.h>
-#include <absl/strings/str_replace.h>
 #include <fcntl.h>
 #include <rocksdb/cache.h>
 #include <rocksdb/db.h>
@@ -14,13 +13,13 @@
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
-#include <fstream>
 #include <iostream>
 #include <thread>
 #include <tuple>
 
 #include "embedded/rocksdb/opened_db.h"
 #include "embedded/rocksdb/table_env.h"
+#include "embedded/rocksdb/table_errors.h"
 #include "store/forks.h"
 
 namespace tenure::embedded {
@@ -35,22 +34,6 @@ constexpr int runs_to_wait_at = 8;
 
 constexpr size_t cache_size = 8 << 20;
 constexpr std::chrono::milliseconds short_pause(2);
-
-void check(const rocksdb::Status& status, const Directory& directory) {
-  if (status.ok()) return;
-  // For a missing file RocksDB gives the last name that it tried, which is LevelDB's.
-  const std::string message = directory.table_path().string() + ": " +
-                              absl::StrReplaceAll(status.ToString(), {{".ldb: ", ".sst: "}});
-  // RocksDB reports a missing CURRENT file as an invalid argument.
-  const bool missing = status.IsPathNotFound() || status.IsInvalidArgument();
-  // And it reports any file that it fails to open as corruption.
-  const auto says = [&](const char* text) { return message.find(text) != std::string::npos; };
-  const bool unreadable = says("IO error") && !says("No such file");
-  if ((status.IsCorruption() && !unreadable) || (missing && directory.is_formatted())) {
-    throw Corruption(message);
-  }
-  throw StorageError(message);
-}
 
 // Without it RocksDB leaves a new log file behind at each open.
 class NoLog final : public rocksdb::Logger {
@@ -149,37 +132,17 @@ struct Table::Open {
 };
 
 Table::Table(const Directory& directory, Access access) : directory_(directory) {
-  // Opening for writing deletes the files that a shortened manifest has forgotten.
-  if (directory.is_formatted()) {
-    require_folded_segments();
-  } else {
+  // This check opens it for reading. Opening for writing would delete the files that a shortened
+  // manifest has forgotten.
+  if (!directory.is_formatted()) {
     prepare_for_any_owner(directory);
+  } else if (last_segment() < directory.milestones().numbers().folded) {
+    check(rocksdb::Status::Corruption("the manifest is cut short or old"), directory);
   }
   if (access == Access::write) for_writing();
 }
 
 Table::~Table() = default;
-
-void Table::require_folded_segments() const {
-  const auto with_manifest = [&](const std::string& problem) {
-    const std::filesystem::path current = directory_.table_path() / "CURRENT";
-    std::string name;
-    std::ifstream(current) >> name;
-    const bool is_named = name.starts_with("MANIFEST-") &&
-                          name.find_first_not_of("0123456789", name.find('-') + 1) == name.npos;
-    return Corruption(problem + " (" + current.string() +
-                      (is_named ? " names " + name : " names no manifest") + ")");
-  };
-  uint64_t held = 0;
-  try {
-    held = last_segment();
-  } catch (const Corruption& error) {
-    throw with_manifest(error.what());
-  }
-  if (held < directory_.milestones().numbers().folded) {
-    throw with_manifest(directory_.table_path().string() + ": the manifest is cut short or old");
-  }
-}
 
 std::shared_ptr<Table::Open> Table::open(Access access) const {
   auto opened = std::make_shared<Open>(directory_.files());
@@ -243,7 +206,7 @@ void Table::ingest(const NetChanges& changes, uint64_t last_segment) {
   wait_for_compaction(db);
 
   // A file left by a crash may be a second link to a live one, and must not be overwritten.
-  const std::filesystem::path path = directory_.table_path() / "fold.new";
+  const std::filesystem::path path = directory_.table_path() / TableEnv::fold_file_name;
   directory_.files().remove(path);
   try {
     rocksdb::SstFileWriter file({}, db.GetOptions(), nullptr, /*invalidate_page_cache=*/false);

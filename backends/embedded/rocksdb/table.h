@@ -48,7 +48,6 @@ class Table {
   std::shared_ptr<Open> open(Access access) const;
   std::shared_ptr<Open> for_reading() const;
   std::shared_ptr<Open> for_writing();
-  void require_folded_segments() const;
 
   const Directory& directory_;
   mutable std::mutex mutex_;
