@@ -7,6 +7,7 @@
 #include <array>
 #include <atomic>
 #include <iostream>
+#include <set>
 
 #include "embedded/database.h"
 #include "simulated_disk.h"
@@ -198,6 +199,26 @@ void survive(const Workload& workload, uint64_t usual_rounds) {
 TEST(PowerCuts, LeaveWholeBatchesAndAllThatWasSynced) { survive(batches, 12); }
 
 TEST(PowerCuts, LeaveSoundObjects) { survive(objects, 3); }
+
+TEST(PowerCuts, AtEachStepOfCreationLeaveADirectoryThatOpens) {
+  const TempDir temp;
+  const TempDir elsewhere;
+  SimulatedDisk disk(temp.path());
+  Random random(seeds(1).at(0));
+  std::set<Image> images;
+  disk.set_hook([&](const Operation& /*operation*/) {
+    for (int i = 0; i < 4 && !fs::exists(temp / "tenure.format"); ++i) {
+      images.insert(disk.after_power_cut(random));
+    }
+    return 0;
+  });
+  open_on(disk, options_for(temp.path()));
+  for (const Image& image : images) {
+    write_image(image, elsewhere.path());
+    SimulatedDisk next(elsewhere.path());
+    EXPECT_EQ(open_on(next, options_for(elsewhere.path()))->stats().keys, 0);
+  }
+}
 
 TEST(PowerCuts, ExposeASyncThatDoesNothing) {
   const auto of_file = [](const char* part) -> Filter {

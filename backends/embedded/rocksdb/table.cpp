@@ -132,11 +132,12 @@ struct Table::Open {
 };
 
 Table::Table(const Directory& directory, Access access) : directory_(directory) {
-  // This check opens it for reading. Opening for writing would delete the files that a shortened
-  // manifest has forgotten.
   if (!directory.is_formatted()) {
+    // Without the lock file, what a power cut leaves would be taken for another program's files.
+    directory.files().sync_directory(directory.path());
     prepare_for_any_owner(directory);
   } else if (last_segment() < directory.milestones().numbers().folded) {
+    // It is open only for reading so far, or RocksDB would have deleted the forgotten files.
     check(rocksdb::Status::Corruption("the manifest is cut short or old"), directory);
   }
   if (access == Access::write) for_writing();
