@@ -7,6 +7,7 @@
 #include <iostream>
 #include <map>
 #include <random>
+#include <set>
 #include <thread>
 
 #include "crash_site.h"
@@ -24,6 +25,9 @@ namespace fs = std::filesystem;
 constexpr int rounds_in_a_directory = 25;
 // On a loaded machine kills come late, so more rounds follow until every phase has had one.
 constexpr int most_extra_rounds = 300;
+// About how often the list of files is seen to change.
+constexpr unsigned changes_in_an_open = 12;
+constexpr unsigned changes_in_a_backup = 18;
 constexpr std::array options{"", "&sync=always", "", "&max_memory=64MiB"};
 constexpr std::array phases{"a fold", "a recovery", "a takeover", "a backup"};
 
@@ -38,6 +42,17 @@ void watch_for(const std::function<bool()>& condition) {
 
 void watch(Runner& runner, const std::function<bool()>& condition) {
   watch_for([&] { return condition() || !runner.process.running(); });
+}
+
+// The files under a directory that may be changing, or not be there.
+std::set<fs::path> files_under(const fs::path& directory) {
+  std::set<fs::path> files;
+  std::error_code error;
+  for (fs::recursive_directory_iterator file(directory, error);
+       !error && file != fs::recursive_directory_iterator(); file.increment(error)) {
+    files.insert(file->path());
+  }
+  return files;
 }
 
 using Tally = std::map<std::string, int>;
@@ -80,6 +95,20 @@ class Rounds {
     ++tally_["kills"];
   }
 
+  // Goes by the files that come and go in `directory`, not by time, so that the late parts of a
+  // phase get their share however slow the disk is.
+  void kill_in_phase(Runner& runner, const fs::path& directory, unsigned most_changes,
+                     const std::function<bool()>& has_ended) {
+    auto changes_left = random_() % (most_changes + 1);
+    std::set<fs::path> files = files_under(directory);
+    watch(runner, [&] {
+      if (changes_left == 0 || has_ended()) return true;
+      std::set<fs::path> earlier = std::exchange(files, files_under(directory));
+      return earlier != files && --changes_left == 0;
+    });
+    kill_within(1ms, runner);
+  }
+
   Runner& open(const std::vector<size_t>& scripts) {
     Runner& runner = site_.start(scripts);
     watch(runner, [&] { return runner.has_reported(report::opened); });
@@ -117,7 +146,8 @@ class Rounds {
       return has_begun || site_.oldest_segment() != segment ||
              runner.has_reported(report::out_of_steps);
     });
-    kill_within(5ms, runner);
+    kill_in_phase(runner, site_.path(), 2,
+                  [&] { return !has_begun || site_.oldest_segment() != segment; });
     if (has_begun && site_.oldest_segment() == segment) ++tally_["a fold"];
   }
 
@@ -126,7 +156,8 @@ class Rounds {
     const int segment = site_.oldest_segment();
     Runner& runner = site_.start({});
     watch(runner, [&] { return site_.owner() == runner.process.pid(); });
-    kill_within(40ms, runner);
+    kill_in_phase(runner, site_.path(), changes_in_an_open,
+                  [&] { return runner.has_reported(report::opened); });
     if (runner.has_reported(report::opened)) return;
     ++tally_[segment != 0 && site_.oldest_segment() == segment ? "a recovery" : "another open"];
   }
@@ -147,7 +178,8 @@ class Rounds {
     // Or it might finish the recovery before the evidence is taken.
     Process& last = attached[1]->process;
     last.signal(SIGSTOP);
-    kill_within(30ms, *attached[0]);
+    kill_in_phase(*attached[0], site_.path(), changes_in_an_open,
+                  [&] { return site_.oldest_segment() != segment; });
     if (site_.oldest_segment() == segment) ++tally_["a takeover"];
     last.signal(SIGCONT);
     let_it_work(*attached[1], 20);
@@ -166,10 +198,9 @@ class Rounds {
     };
     // The owner first makes a copy of its own for an attached process.
     const bool owner_dies_first = &asker != &writer && one_in(2);
-    if (owner_dies_first) kill_within(40ms, writer);
+    if (owner_dies_first) kill_in_phase(writer, site_.path(), changes_in_a_backup, has_ended);
     watch(asker, [&] { return fs::exists(site_.backup_path()) || has_ended(); });
-    if (one_in(5)) watch(asker, has_ended);
-    kill_within(60ms, asker);
+    kill_in_phase(asker, site_.backup_path(), changes_in_a_backup, has_ended);
 
     const bool returned = asker.has_reported(report::backed_up);
     EXPECT_TRUE(owner_dies_first || !asker.has_reported(report::backup_failed));
