@@ -6,6 +6,7 @@
 #include <cmath>
 #include <optional>
 
+#include "measure.h"
 #include "number_text.h"
 #include "quote.h"
 
@@ -44,12 +45,8 @@ Custom::Custom(std::string type_name, std::string payload)
 namespace engine {
 namespace {
 
-void check_size(size_t payload_bytes) {
-  if (payload_bytes > max_scalar_bytes) throw LimitExceeded("a scalar holds at most 256 MiB");
-}
-
 std::string tagged(std::string_view name, std::string_view payload) {
-  check_size(payload.size());
+  check_scalar_size(payload.size());
   std::string text;
   text.reserve(name.size() + 1 + payload.size());
   text.append(name).append(1, ':').append(payload);
@@ -65,8 +62,8 @@ std::optional<int64_t> parse_integer(std::string_view text) {
 std::string encode_tuple(const Tuple& tuple) {
   std::string payload;
   for (const Value& field : tuple) {
-    const std::string text = encode_scalar(field);
-    check_size(payload.size() + text.size());
+    const std::string text =
+        field.type() == Type::tuple ? encode_tuple(field.as<Tuple>()) : encode_scalar(field);
     payload.append(number_text(text.size())).append(1, ':').append(text).append(1, ',');
   }
   return tagged("tuple", payload);
@@ -126,6 +123,10 @@ std::optional<Value> decode(std::string_view text, int tuple_depth) {
 
 }  // namespace
 
+void check_scalar_size(size_t payload_bytes) {
+  if (payload_bytes > max_scalar_bytes) throw LimitExceeded("a scalar holds at most 256 MiB");
+}
+
 std::string encode_scalar(const Value& value) {
   switch (value.type()) {
     case Type::null:
@@ -149,8 +150,12 @@ std::string encode_scalar(const Value& value) {
       return tagged("date", value.as<Date>().to_string());
     case Type::time:
       return tagged("time", value.as<Time>().to_string());
-    case Type::tuple:
+    case Type::tuple: {
+      Measure measure;
+      measure.add(value);
+      check_scalar_size(measure.longest_tuple());
       return encode_tuple(value.as<Tuple>());
+    }
     case Type::custom:
       return tagged(value.as<Custom>().type_name(), value.as<Custom>().payload());
     default:

@@ -20,6 +20,9 @@ namespace tenure::engine {
 // The most bytes after a scalar's type name.
 inline constexpr size_t max_scalar_bytes = size_t{256} << 20;
 
+// Throws LimitExceeded past max_scalar_bytes.
+void check_scalar_size(size_t payload_bytes);
+
 // Throws TypeError if the value is not a scalar, and LimitExceeded past max_scalar_bytes.
 std::string encode_scalar(const Value& value);
 

@@ -8,7 +8,9 @@
 #include <ostream>
 
 #include "characters.h"
+#include "element.h"
 #include "json_forms.h"
+#include "measure.h"
 #include "number_text.h"
 
 namespace tenure {
@@ -17,6 +19,19 @@ namespace {
 
 // Beyond this length a number could be out of a reader's range.
 constexpr size_t longest_bare_decimal = 300;
+
+// As many as a snapshot may have, so that every snapshot can be written.
+constexpr size_t most_repeated_elements = 20'000'000;
+
+// Text shares nothing, so it can be far larger than the value.
+void refuse_runaway(const Value& value) {
+  Measure measure;
+  measure.add(value);
+  check_scalar_size(measure.longest_tuple());
+  if (measure.repeated_elements() > most_repeated_elements) {
+    throw LimitExceeded("as JSON, the value's shared containers repeat over 20 million elements");
+  }
+}
 
 bool needs_no_escape(char c) { return absl::ascii_isprint(c) && c != '"' && c != '\\'; }
 
@@ -52,6 +67,7 @@ class JsonWriter {
   explicit JsonWriter(OnLive on_live) : on_live_(on_live) {}
 
   std::string text_of(const Value& value) && {
+    refuse_runaway(value);
     write(value);
     return std::move(out_);
   }

@@ -10,6 +10,7 @@ values_part = static_library(
     'json_forms.cpp',
     'json_reader.cpp',
     'json_writer.cpp',
+    'measure.cpp',
     'order.cpp',
     'quote.cpp',
     'value.cpp',

@@ -2,6 +2,9 @@
 
 #include <tenure/value.h>
 
+#include <absl/container/flat_hash_set.h>
+
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
@@ -58,7 +61,7 @@ std::strong_ordering compare_numbers(const Value& left, const Value& right) {
   return std::signbit(right.as<double>()) <=> std::signbit(left.as<double>());
 }
 
-// Calls `compare` with the contents of two plain values of one type. Reals are the caller's job.
+// Calls `compare` with the contents of two plain values of one type, neither reals nor nesting.
 template <class Compare>
 auto with_contents(const Value& left, const Value& right, Compare compare) {
   const auto as = [&]<class T>(std::type_identity<T>) {
@@ -81,20 +84,66 @@ auto with_contents(const Value& left, const Value& right, Compare compare) {
       return as(std::type_identity<Date>());
     case Type::time:
       return as(std::type_identity<Time>());
-    case Type::tuple:
-      return as(std::type_identity<Tuple>());
     case Type::custom:
       return as(std::type_identity<Custom>());
-    case Type::list:
-      return as(std::type_identity<Array>());
-    case Type::dict:
-      return as(std::type_identity<Map>());
-    case Type::set:
-      return as(std::type_identity<ValueSet>());
     default:  // Null and gone have no content.
       return compare(0, 0);
   }
 }
+
+bool nests(const Value& value) {
+  return !value.is_live() &&
+         (value.type() == Type::tuple || (!value.is_scalar() && !value.is_gone()));
+}
+
+// Goes through two containers or tuples side by side. Copies of a Value share their content, so it
+// remembers which pairs it found equal: otherwise n levels could take 2^n steps.
+class Comparison {
+ public:
+  // For `equality`, any order but `equal` only says that they differ.
+  enum class Asks : uint8_t { equality, order };
+
+  explicit Comparison(Asks asks) : asks_(asks) {}
+
+  std::strong_ordering compare(const Value& left, const Value& right) {
+    if (left.type() != right.type() || !nests(left) || !nests(right)) {
+      if (asks_ == Asks::order) return left <=> right;
+      return left == right ? std::strong_ordering::equal : std::strong_ordering::less;
+    }
+    if (left.type() == Type::tuple) return compare_all(left.as<Tuple>(), right.as<Tuple>());
+    if (left.type() == Type::list) return compare_all(left.as<Array>(), right.as<Array>());
+    if (left.type() == Type::dict) return compare_all(left.as<Map>(), right.as<Map>());
+    return compare_all(left.as<ValueSet>(), right.as<ValueSet>());
+  }
+
+ private:
+  // Anything quicker is compared again, so that ordinary values cost no memory here.
+  static constexpr size_t fewest_steps_to_remember = 256;
+
+  std::strong_ordering compare(const Map::value_type& left, const Map::value_type& right) {
+    const std::strong_ordering keys = compare(left.first, right.first);
+    return keys != 0 ? keys : compare(left.second, right.second);
+  }
+
+  template <class Items>
+  std::strong_ordering compare_all(const Items& left, const Items& right) {
+    if (asks_ == Asks::equality && (&left == &right || left.size() != right.size())) {
+      return left.size() <=> right.size();
+    }
+    const std::pair<const void*, const void*> both(&left, &right);
+    if (!equal_.empty() && equal_.contains(both)) return std::strong_ordering::equal;
+    const size_t steps_before = std::exchange(steps_, steps_ + left.size());
+    const std::strong_ordering order = std::lexicographical_compare_three_way(
+        left.begin(), left.end(), right.begin(), right.end(),
+        [this](const auto& a, const auto& b) { return this->compare(a, b); });
+    if (order == 0 && steps_ - steps_before >= fewest_steps_to_remember) equal_.insert(both);
+    return order;
+  }
+
+  Asks asks_;
+  size_t steps_ = 0;
+  absl::flat_hash_set<std::pair<const void*, const void*>> equal_;
+};
 
 }  // namespace
 
@@ -103,6 +152,7 @@ bool Value::equals(const Value& other) const {
   if (is_live()) return detail::same_object(*live(), *other.live());
   if (type_ == Type::real) return compare_numbers(*this, other) == 0;
   if (form_ >= Form::boxed && node_ == other.node_) return true;
+  if (nests(*this)) return Comparison(Comparison::Asks::equality).compare(*this, other) == 0;
   return with_contents(*this, other, [](const auto& a, const auto& b) { return a == b; });
 }
 
@@ -112,6 +162,7 @@ std::strong_ordering Value::compare(const Value& other) const {
     throw TypeError("live containers have no order; compare their snapshots");
   }
   if (type_ == other.type_ && type_ != Type::real) {
+    if (nests(*this)) return Comparison(Comparison::Asks::order).compare(*this, other);
     return with_contents(*this, other, [](const auto& a, const auto& b) { return a <=> b; });
   }
   if (is_number(type_) && is_number(other.type_)) return compare_numbers(*this, other);

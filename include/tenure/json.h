@@ -15,7 +15,8 @@ struct JsonOptions {
 
 // Compact JSON with sorted keys, from which from_json(text, {.typed = true}) gives an equal value.
 // What JSON lacks is written with a tag. The text is valid UTF-8 without control characters, so it
-// is safe to show in a terminal. Throws TypeError if the value holds a live container.
+// is safe to show in a terminal. Throws TypeError if the value holds a live container, and
+// LimitExceeded if copies of containers in it repeat over 20 million elements.
 std::string to_json(const Value& value);
 
 // Reads one JSON document in UTF-8, with or without a byte order mark. A number that neither a
