@@ -24,6 +24,16 @@ bool timed_out(const ConnectionLost& failure) {
   throw ServerAbsent(message);
 }
 
+// A server says nothing while it runs a request, so a huge one gets the timeout once more for each
+// so many words, and for each so many bytes.
+void await_huge(Connection& connection, const Request& request, Millis timeout) {
+  constexpr size_t words_per_timeout = 250'000;
+  constexpr size_t bytes_per_timeout = size_t{64} << 20U;
+  size_t turns =
+      request.words.count() / words_per_timeout + request.words.bytes().size() / bytes_per_timeout;
+  while (turns > 0 && !connection.socket().becomes_readable(steady_clock::now() + timeout)) --turns;
+}
+
 void send_on(Connection& connection, const Request& request) {
   if (request.preface != nullptr) {
     // If it is refused, the request is redirected, and that is reported.
@@ -84,6 +94,7 @@ std::string_view Client::exchange_once(const Request& request, Replies& replies)
   for (bool may_repeat = idle != nullptr;; may_repeat = false) {
     std::unique_ptr<Connection> connection = send(request, std::exchange(idle, nullptr));
     try {
+      await_huge(*connection, request, options_.timeout);
       const std::string_view error = connection->receive(request, replies);
       if (!is_demoted(error)) pool_.put_back(std::move(connection));
       return error;
