@@ -19,6 +19,7 @@ engine_part = static_library(
     'graph/hold.cpp',
     'graph/plan.cpp',
     'graph/reader.cpp',
+    'graph/reader_elements.cpp',
     'graph/settlement.cpp',
     'graph/settlement_rules.cpp',
     'graph/settlement_writes.cpp',

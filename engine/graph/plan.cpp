@@ -4,6 +4,7 @@
 #include "layout/limits.h"
 #include "layout/slot.h"
 #include "values/element.h"
+#include "values/measure.h"
 
 #include <algorithm>
 
@@ -35,57 +36,50 @@ void throw_gone(const Space& space, std::string_view name) {
   throw ObjectGone(cat(space.describe(name), " was deleted or has expired"));
 }
 
+void check_limits(const Space& space, std::string_view subject, const Measure& measure,
+                  size_t limit) {
+  if (measure.elements() > limit) throw_too_many(space.describe(subject), limit);
+  check_scalar_size(measure.longest_scalar());
+}
+
 Plan::Plan(const Space& space, std::string_view subject, size_t element_limit)
     : space_(space), subject_(subject), element_limit_(element_limit), containers_(1) {}
 
-void Plan::count(size_t elements) {
-  elements_ += elements;
-  if (elements_ > element_limit_) throw_too_many(space_.describe(subject_), element_limit_);
-}
-
-// Counting comes first and allocates nothing, so a value past the limit is refused at once.
-void Plan::count_inside(const Value& value) {
-  if (value.is_scalar() || value.is_live()) return;
-  if (value.type() == Type::list) count_inside(value.as<Array>());
-  if (value.type() == Type::dict) count_inside(value.as<Map>());
-  if (value.type() == Type::set) count(value.as<ValueSet>().size());
-}
-
-void Plan::count_inside(const Array& array) {
-  count(array.size());
-  for (const Value& element : array) {
-    if (!element.is_scalar()) count_inside(element);
-  }
-}
-
-void Plan::count_inside(const Map& map) {
-  count(map.size());
-  for (const auto& item : map) count_inside(item.second);
-}
-
+// Measuring comes first, so a value past a limit is refused before anything is copied.
 void Plan::add_element(const Value& value) {
-  count(1);
-  count_inside(value);
+  Measure measure;
+  measure.add_element(value);
+  check_limits(space_, subject_, measure, element_limit_);
   add_value(0, value);
 }
 
 void Plan::add_item(const Value& key, const Value& value) {
+  Measure measure;
+  measure.add(key);
+  measure.add_element(value);
+  check_limits(space_, subject_, measure, element_limit_);
   add_text(0, encode_scalar(key));
-  add_element(value);
+  add_value(0, value);
 }
 
 void Plan::add_contents(const Value& plain_container) {
-  count_inside(plain_container);
+  Measure measure;
+  measure.add(plain_container);
+  check_limits(space_, subject_, measure, element_limit_);
   add_contents(0, plain_container);
 }
 
 void Plan::add_contents(const Array& array) {
-  count_inside(array);
+  Measure measure;
+  measure.add_contents(array);
+  check_limits(space_, subject_, measure, element_limit_);
   for (const Value& element : array) add_value(0, element);
 }
 
 void Plan::add_contents(const Map& map) {
-  count_inside(map);
+  Measure measure;
+  measure.add_contents(map);
+  check_limits(space_, subject_, measure, element_limit_);
   add_items(0, map);
 }
 

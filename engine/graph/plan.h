@@ -15,6 +15,12 @@
 
 namespace tenure::engine {
 
+class Measure;
+
+// Throws LimitExceeded for too long a scalar, or for more elements than `limit`.
+void check_limits(const Space& space, std::string_view subject, const Measure& measure,
+                  size_t limit);
+
 class Plan {
  public:
   // The container that takes the top level, and its tree.
@@ -30,7 +36,7 @@ class Plan {
   // `subject` is the object's name, for messages.
   Plan(const Space& space, std::string_view subject, size_t element_limit);
 
-  // These add to the top level, and throw LimitExceeded or TypeError.
+  // One of these fills the top level. They throw LimitExceeded or TypeError.
   void add_element(const Value& value);
   void add_item(const Value& key, const Value& value);
   void add_contents(const Value& plain_container);
@@ -40,7 +46,6 @@ class Plan {
   // The top level's stored texts. Those of live containers are set by bind().
   const std::vector<std::string>& texts() const { return containers_.front().texts; }
   bool is_flat() const { return !containers_.front().nests; }
-  size_t elements() const { return elements_; }
   // A measure of the time that writing it takes: about one for each small element.
   size_t weight() const { return weight_; }
 
@@ -80,10 +85,6 @@ class Plan {
     std::string id = {};
   };
 
-  void count(size_t elements);
-  void count_inside(const Value& value);
-  void count_inside(const Array& array);
-  void count_inside(const Map& map);
   void add_text(size_t holder, std::string text);
   void add_value(size_t holder, const Value& value);
   void add_contents(size_t holder, const Value& container);
@@ -96,7 +97,6 @@ class Plan {
   std::deque<Container> containers_;  // The first stands for the destination.
   absl::flat_hash_map<const void*, size_t> shared_;
   std::vector<LiveSlot> live_slots_;
-  size_t elements_ = 0;
   size_t weight_ = 0;
   bool pinned_ = false;
 };

@@ -1,8 +1,8 @@
 #include "graph/reader.h"
 
-#include "layout/elements.h"
-#include "layout/limits.h"
 #include "layout/slot.h"
+
+#include <algorithm>
 
 namespace tenure::engine {
 namespace {
@@ -12,6 +12,8 @@ constexpr size_t most_reads = 12'000;
 // Guards ride along with a fetch while they are about as few as its reads. That saves the round
 // trip that would check them at the end, and keeps the total work linear.
 constexpr size_t free_guards = 24;
+// In one round trip that only checks them.
+constexpr size_t most_guards = 20'000;
 
 Expectation as_found(std::string_view text) {
   return text.empty() ? expect::absent() : expect::equals(text);
@@ -57,14 +59,6 @@ void Reader::take_record(Record& record, const Reply& fields, const Reply& deadl
   }
 }
 
-void Reader::want_elements(Record& record, Type type) {
-  if (record.fetch != 0) rely_on(record, Record::Part::rev);
-  if (record.elements != nullptr) return;
-  make_room();
-  read_all(reads_, type, keys().elements(record.name));
-  record.elements = &expect_reply(Pending::Kind::reply);
-}
-
 void Reader::want_referrers(Record& record) {
   if (record.fetch != 0) rely_on(record, Record::Part::refrev);
   if (record.referrers != nullptr) return;
@@ -89,7 +83,7 @@ void Reader::fetch() {
   if (!consistent_) guards = {};
   Replies& replies = replies_.emplace_front();
   space_.read({guards, reads}, replies, subject_);
-  if (replies.refused()) throw_refusal(replies);
+  if (replies.refused()) throw Conflict{};
 
   ++fetches_;
   size_t index = 0;
@@ -110,14 +104,6 @@ void Reader::fetch() {
   }
   pending_.clear();
   reads_.clear();
-}
-
-void Reader::throw_refusal(const Replies& replies) const {
-  for (const auto& [guard, limit] : size_limits_) {
-    if (replies.failed_guard() != guard || replies.found().kind() != Reply::Kind::integer) continue;
-    throw_too_many(space_.describe(subject_), limit);
-  }
-  throw Conflict{};
 }
 
 Record& Reader::record(std::string_view name) {
@@ -224,12 +210,6 @@ void Reader::load_named(std::span<const std::string_view> names) {
   load_nodes(targets);
 }
 
-std::span<const Reply> Reader::elements(const Node& node) {
-  want_elements(*node.record, node.type);
-  if (node.record->elements->is_nil()) fetch();
-  return node.record->elements->items();
-}
-
 std::span<const Reply> Reader::referrers(const Node& node) {
   want_referrers(*node.record);
   if (node.record->referrers->is_nil()) fetch();
@@ -256,17 +236,36 @@ int64_t Reader::stored_deadline(const Node& root) {
   return root.record->deadline;
 }
 
-void Reader::limit_size(const Node& node, size_t limit) {
-  const size_t guard =
-      batch_.guard(expect::at_most(cat(limit)), size_op(node.type), keys().elements(node.was.name));
-  size_limits_.emplace_back(guard, limit);
+bool Reader::all_hold(std::span<const Guard> guards) const {
+  Replies replies;
+  space_.read({guards, {}}, replies, subject_);
+  return !replies.refused();
+}
+
+// A `rev` never comes back, and neither does an anonymous container that has died. If such a guard
+// holds at some time after all others held, it held then too.
+bool Reader::all_hold_in_pieces(std::span<const Guard> guards) const {
+  const std::string anonymous = keys().record("~");
+  const auto can_wait = [&](const Guard& guard) {
+    const auto& args = guard.read.args;
+    return guard.read.op == Op::hget && args[0].starts_with(anonymous) &&
+           (args[1] == field::rev || args[1] == field::head);
+  };
+  std::vector<Guard> piece;
+  std::ranges::remove_copy_if(guards, std::back_inserter(piece), can_wait);
+  for (const Guard& guard : guards) {
+    if (can_wait(guard)) piece.push_back(guard);
+    if (piece.size() < most_guards) continue;
+    if (!all_hold(piece)) return false;
+    piece.clear();
+  }
+  return all_hold(piece);
 }
 
 bool Reader::is_consistent() {
   if (consistent_) return true;
-  Replies replies;
-  space_.read({batch_.view().guards, {}}, replies, subject_);
-  consistent_ = !replies.refused();
+  const std::span<const Guard> guards = batch_.view().guards;
+  consistent_ = guards.size() <= most_guards ? all_hold(guards) : all_hold_in_pieces(guards);
   return consistent_;
 }
 

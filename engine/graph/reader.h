@@ -27,6 +27,8 @@ class Reader {
   // Without guards it never throws Conflict, and what it reads is only a hint.
   enum class Guards : uint8_t { on, off };
 
+  static constexpr size_t usual_first_page = 16'384;
+
   // `subject` is the object that the caller works on, for messages.
   Reader(const Space& space, std::string_view subject, Guards guards = Guards::on)
       : space_(space), subject_(subject), guards_(guards) {}
@@ -37,7 +39,8 @@ class Reader {
   std::string_view keep(std::string_view text) { return arena_.copy(text); }
 
   Record& want(std::string_view name);
-  void want_elements(Record& record, Type type);
+  // Asks for about `first_page` of them. The rest, if there are any, are read when they are needed.
+  void want_elements(Record& record, Type type, size_t first_page = usual_first_page);
   void want_referrers(Record& record);
 
   // A read that nothing guards. The reply is there after the next fetch.
@@ -84,15 +87,23 @@ class Reader {
   // give.
   std::span<const Reply> elements(const Node& node);
   std::span<const Reply> referrers(const Node& node);
+  // The nodes must differ.
+  void load_elements(std::span<const Node* const> nodes);
+  // Whether elements() has no more to read than the first page.
+  bool has_all_elements(const Node& node);
+  // The number of elements, without reading more than their first page.
+  size_t size(const Node& node);
+  void want_size(const Node& node);
   // Whether the container may hold others.
   bool nests(const Node& node);
   // A root's deadline as it is stored, or a negative number.
   int64_t stored_deadline(const Node& root);
 
-  // Makes the attempt end in LimitExceeded if the container has more elements than `limit`.
+  // Throws LimitExceeded if the container has more elements than `limit`.
   void limit_size(const Node& node, size_t limit);
 
-  // Whether all that was read is true at one instant. It may take a round trip.
+  // Whether all that was read is true at one instant. It may take a round trip, or several after
+  // reading very much.
   bool is_consistent();
 
   // The roots, scalars and leases that were read.
@@ -105,7 +116,6 @@ class Reader {
   // Holds the guards, and a transaction's writes.
   Batch& batch() { return batch_; }
   std::string_view subject() const { return subject_; }
-  [[noreturn]] void throw_refusal(const Replies& replies) const;
 
  private:
   struct Pending {
@@ -117,6 +127,11 @@ class Reader {
   };
 
   void make_room();
+  // A list's page begins at `start`, and any other at `cursor`.
+  const Reply& want_page(const Record& record, Type type, size_t count, size_t start,
+                         std::string_view cursor);
+  bool all_hold(std::span<const Guard> guards) const;
+  bool all_hold_in_pieces(std::span<const Guard> guards) const;
   const Reply& expect_reply(Pending::Kind kind);
   void take_record(Record& record, const Reply& fields, const Reply& deadline);
   Node* node_at(Record& record);
@@ -129,12 +144,12 @@ class Reader {
   Batch reads_;
   std::vector<Pending> pending_;
   std::forward_list<Replies> replies_;
+  std::forward_list<std::vector<Reply>> joined_pages_;
   absl::node_hash_map<std::string_view, Record> records_;
   absl::node_hash_map<std::string_view, Node> nodes_;  // By id; a scalar by its name.
   std::vector<Record*> trees_;
   size_t fetches_ = 0;
   bool consistent_ = true;  // Every guard held, or was read, in the last fetch.
-  std::vector<std::pair<size_t, size_t>> size_limits_;  // A guard's index, and its limit.
 };
 
 // Runs `work`, and returns false if it met stored data that it could not read.

@@ -10,6 +10,7 @@
 
 #include <optional>
 #include <string_view>
+#include <vector>
 
 namespace tenure::engine {
 
@@ -34,7 +35,10 @@ struct Record {
   int64_t deadline = -1;  // As PEXPIRETIME gives it: negative if there is none.
 
   // Set once they have been asked for.
-  const Reply* elements = nullptr;
+  const Reply* first_page = nullptr;  // Of its elements.
+  size_t first_page_size = 0;         // As it was asked for.
+  const Reply* size = nullptr;
+  const std::vector<Reply>* all_pages = nullptr;
   const Reply* referrers = nullptr;
 
   size_t fetch = 0;     // The round trip that read it; zero until then.

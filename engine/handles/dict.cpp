@@ -4,6 +4,7 @@
 #include "layout/limits.h"
 #include "layout/slot.h"
 #include "values/element.h"
+#include "values/measure.h"
 
 #include <tenure/dict.h>
 #include <tenure/list.h>
@@ -85,10 +86,26 @@ bool remove(Handle& handle, const Value& key, Value* taken) {
   return found;
 }
 
+void check_keys(const Handle& handle, const Array& keys) {
+  engine::Measure measure;
+  measure.add_contents(keys);
+  engine::check_limits(handle.space(), handle.name(), measure, engine::max_write_elements);
+}
+
+// What it writes is within the limits, and so is what it tests.
+void check_change(const Handle& handle, const Dict::Change& change) {
+  const auto check = [&](const Map& items, const Array& keys, size_t limit) {
+    engine::Measure measure;
+    measure.add_contents(items);
+    measure.add_contents(keys);
+    engine::check_limits(handle.space(), handle.name(), measure, limit);
+  };
+  check(change.set, change.erase, engine::max_write_elements);
+  check(change.if_equal, {}, engine::max_tree_elements);
+  check_keys(handle, change.if_absent);
+}
+
 std::vector<std::string> encode_keys(const Array& keys) {
-  if (keys.size() > engine::max_write_elements) {
-    engine::throw_too_many("a list of keys", engine::max_write_elements);
-  }
   std::vector<std::string> fields;
   fields.reserve(keys.size());
   for (const Value& key : keys) fields.push_back(encode_scalar(key));
@@ -237,6 +254,7 @@ Value Dict::get(const Value& key) const {
 }
 
 std::vector<std::optional<Value>> Dict::get_many(const Array& keys) const {
+  check_keys(*handle(), keys);
   std::vector<std::string> fields = encode_keys(keys);
   // HMGET needs a field, and the object must be checked all the same. No key is stored as "".
   if (fields.empty()) fields.emplace_back();
@@ -325,6 +343,7 @@ void Dict::merge(const Map& items) const {
 }
 
 bool Dict::change_if(const Change& change) const {
+  check_change(*handle(), change);
   ConditionalChange prepared(*handle(), change);
   if (const std::optional<bool> held = prepared.try_in_one_batch()) return *held;
   bool held = false;
@@ -351,16 +370,7 @@ std::optional<Value> Dict::pop(const Value& key) const {
 }
 
 Array Dict::keys() const {
-  Array keys;
-  engine::read_slots(
-      *handle(), Type::dict,
-      [](Batch& batch, std::string_view key) {
-        engine::guard_size(batch, Type::dict, key);
-        batch.add(Op::hkeys, key);
-      },
-      [&](const Reply& texts, const engine::SlotValues& values) {
-        keys = engine::assemble(Type::list, texts.items(), values).as<Array>();
-      });
+  Array keys = engine::keys_of(*handle());
   std::ranges::sort(keys);
   return keys;
 }

@@ -44,33 +44,69 @@ bool bind_as_siblings(Handle& handle, const Binding& parent, std::span<const std
   return true;
 }
 
-void read_slots_anywhere(Handle& handle, Type type,
-                         absl::FunctionRef<void(Batch&, std::string_view)> ask,
-                         absl::FunctionRef<void(const Reply&, const SlotValues&)> use) {
+// The values of slots that were read from `self`, wherever their containers are.
+SlotValues bind_anywhere(Handle& handle, Transaction& txn, Node& self,
+                         std::span<const Reply> replies) {
+  std::vector<std::string_view> ids;
+  for (const Reply& reply : replies) collect_all_targets(reply, ids);
+  txn.load_nodes(ids);
+  SlotValues values(handle);
+  for (const std::string_view id : ids) {
+    if (const Node* child = txn.node(id)) {
+      values.add(id, handle_to(handle.shared_space(), *child));
+    } else {
+      // It is gone only if the slot is still there; otherwise it was erased after the read.
+      txn.rely_on(*self.record, Record::Part::rev);
+    }
+  }
+  return values;
+}
+
+// As read_slots, but returns false if a guard that `ask` added fails.
+bool try_read_slots(Handle& handle, Type type,
+                    absl::FunctionRef<void(Batch&, std::string_view)> ask,
+                    absl::FunctionRef<void(const Reply&, const SlotValues&)> use) {
+  const Call call(handle, type, Call::Effect::reads,
+                  [&](Batch& batch, const Binding& self) { ask(batch, self.elements_key); });
+  if (call.refused()) return false;
+  std::vector<std::string_view> ids;
+  collect_all_targets(call[0], ids);
+  SlotValues values(handle);
+  if (ids.empty() || bind_as_siblings(handle, call.binding(), ids, values)) {
+    use(call[0], values);
+    return true;
+  }
   handle.transact(type, [&](Transaction& txn, Node& self) {
     Batch read;
     ask(read, txn.keys().elements(self.was.name));
     const Command command = read.view().commands.front();
     const Reply& reply = txn.want_reply(command.op, command.args);
     txn.fetch();
-    std::vector<std::string_view> ids;
-    collect_all_targets(reply, ids);
-    txn.load_nodes(ids);
-    SlotValues values(handle);
-    for (const std::string_view id : ids) {
-      if (const Node* child = txn.node(id)) {
-        values.add(id, handle_to(handle.shared_space(), *child));
-      } else {
-        // It is gone only if the slot is still there; otherwise it was erased after the read.
-        txn.rely_on(*self.record, Record::Part::rev);
-      }
-    }
-    use(reply, values);
+    use(reply, bind_anywhere(handle, txn, self, {&reply, 1}));
   });
+  return true;
 }
 
-[[noreturn]] void throw_too_large(const Handle& handle) {
-  throw_too_many(handle.space().describe(handle.name()), max_tree_elements);
+void guard_size(Batch& batch, Type type, std::string_view key, size_t most) {
+  batch.guard(expect::at_most(cat(most)), size_op(type), key);
+}
+
+// Reads a whole container: with `at_once` if that finds at most so many elements and can do it, and
+// otherwise with `in_pages`.
+void read_whole(Handle& handle, Type type, absl::FunctionRef<bool(size_t most)> at_once,
+                absl::FunctionRef<void(Transaction&, Node&)> in_pages) {
+  // About a second of a Redis's time.
+  constexpr size_t most_at_once = 500'000;
+  if (at_once(most_at_once)) return;
+  if (handle.space().store().settings().read_only) {
+    // It cannot hold writers off, so if one gets between its pages, it tries to do without pages.
+    int attempts = 0;
+    handle.transact(type, [&](Transaction& txn, Node& self) {
+      if (++attempts == 1) in_pages(txn, self);
+    });
+    if (attempts == 1 || at_once(max_tree_elements)) return;
+  }
+  handle.transact(type, in_pages);
 }
 
 }  // namespace
@@ -84,17 +120,7 @@ Value SlotValues::operator()(std::string_view slot) const {
 
 void read_slots(Handle& handle, Type type, absl::FunctionRef<void(Batch&, std::string_view)> ask,
                 absl::FunctionRef<void(const Reply&, const SlotValues&)> use) {
-  const Call call(handle, type, Call::Effect::reads,
-                  [&](Batch& batch, const Binding& self) { ask(batch, self.elements_key); });
-  if (call.refused()) throw_too_large(handle);
-  std::vector<std::string_view> ids;
-  collect_all_targets(call[0], ids);
-  SlotValues values(handle);
-  if (ids.empty() || bind_as_siblings(handle, call.binding(), ids, values)) {
-    use(call[0], values);
-  } else {
-    read_slots_anywhere(handle, type, ask, use);
-  }
+  try_read_slots(handle, type, ask, use);
 }
 
 std::optional<Value> read_slot(Handle& handle, Type type, Op op, std::string_view where) {
@@ -108,39 +134,71 @@ std::optional<Value> read_slot(Handle& handle, Type type, Op op, std::string_vie
   return value;
 }
 
-void guard_size(Batch& batch, Type type, std::string_view key) {
-  batch.guard(expect::at_most(cat(max_tree_elements)), size_op(type), key);
-}
-
 Value shallow_copy(Handle& handle, Type type, Marks marks) {
   Value copy;
-  read_slots(
-      handle, type,
-      [&](Batch& batch, std::string_view key) {
-        guard_size(batch, type, key);
-        read_all(batch, type, key);
-      },
-      [&](const Reply& slots, const SlotValues& values) {
-        copy = assemble(type, slots.items(), [&](std::string_view slot) {
-          Value value = values(slot);
-          if (marks == Marks::keep && value.is_live() && is_loose(slot)) value = ref(value);
-          return value;
-        });
-      });
+  const auto use = [&](std::span<const Reply> slots, const SlotValues& values) {
+    copy = assemble(type, slots, [&](std::string_view slot) {
+      Value value = values(slot);
+      if (marks == Marks::keep && value.is_live() && is_loose(slot)) value = ref(value);
+      return value;
+    });
+  };
+  const auto at_once = [&](size_t most) {
+    return try_read_slots(
+        handle, type,
+        [&](Batch& batch, std::string_view key) {
+          guard_size(batch, type, key, most);
+          read_all(batch, type, key);
+        },
+        [&](const Reply& slots, const SlotValues& values) { use(slots.items(), values); });
+  };
+  read_whole(handle, type, at_once, [&](Transaction& txn, Node& self) {
+    txn.limit_size(self, max_tree_elements);
+    const std::span<const Reply> slots = txn.elements(self);
+    use(slots, bind_anywhere(handle, txn, self, slots));
+  });
   return copy;
 }
 
+Array keys_of(Handle& handle) {
+  Array keys;
+  const auto use = [&](std::span<const Reply> texts, size_t step) {
+    keys = {};
+    keys.reserve(texts.size() / step);
+    for (size_t i = 0; i < texts.size(); i += step) {
+      keys.push_back(decode_stored(handle.space(), handle.name(), texts[i].text()));
+    }
+  };
+  const auto at_once = [&](size_t most) {
+    const Call call(handle, Type::dict, Call::Effect::reads,
+                    [&](Batch& batch, const Binding& self) {
+                      guard_size(batch, Type::dict, self.elements_key, most);
+                      batch.add(Op::hkeys, self.elements_key);
+                    });
+    if (!call.refused()) use(call[0].items(), 1);
+    return !call.refused();
+  };
+  read_whole(handle, Type::dict, at_once, [&](Transaction& txn, Node& self) {
+    txn.limit_size(self, max_tree_elements);
+    use(txn.elements(self), texts_per_element(Type::dict));
+  });
+  return keys;
+}
+
 Value snapshot(Handle& handle, Type type) {
-  if (!handle.binding()->nests) {
+  Value copy;
+  const auto at_once = [&](size_t most) {
+    if (handle.binding()->nests) return false;
     const Call flat(handle, type, Call::Effect::reads, [&](Batch& batch, const Binding& self) {
       batch.guard(expect::absent(), Op::hget, self.self.key, field::nests);
-      guard_size(batch, type, self.elements_key);
+      guard_size(batch, type, self.elements_key, most);
       read_all(batch, type, self.elements_key);
     });
-    if (!flat.refused()) return assemble(type, flat[0].items(), SlotValues(handle));
-  }
-  Value copy;
-  handle.transact(type, [&](Transaction& txn, Node& self) { copy = snapshot_of(txn, self); });
+    if (!flat.refused()) copy = assemble(type, flat[0].items(), SlotValues(handle));
+    return !flat.refused();
+  };
+  read_whole(handle, type, at_once,
+             [&](Transaction& txn, Node& self) { copy = snapshot_of(txn, self); });
   return copy;
 }
 

@@ -45,8 +45,8 @@ enum class Marks : uint8_t { keep, drop };
 Value shallow_copy(Handle& handle, Type type, Marks marks);
 Value snapshot(Handle& handle, Type type);
 
-// Makes a read of all elements fail if there are more than a snapshot may have.
-void guard_size(Batch& batch, Type type, std::string_view key);
+// A dict's keys, in no order.
+Array keys_of(Handle& handle);
 
 // Removes every element, releasing those that are containers.
 void clear_elements(Transaction& txn, Node& container);

@@ -3,6 +3,7 @@
 #include "handles/scan.h"
 #include "layout/limits.h"
 #include "values/element.h"
+#include "values/measure.h"
 
 #include <tenure/set.h>
 
@@ -81,8 +82,11 @@ Value operand(const Handle& handle, const Value& other, size_t limit) {
   }
   const bool is_elsewhere =
       other.is_live() && !other.live()->handle->space().is_same_as(handle.space());
+  if (is_elsewhere && other.as<Set>().size() > limit) engine::throw_too_many(subject, limit);
   Value set = is_elsewhere ? engine::snapshot(*other.live()->handle, Type::set) : other;
-  if (!set.is_live() && set.as<ValueSet>().size() > limit) engine::throw_too_many(subject, limit);
+  engine::Measure measure;
+  measure.add(set);
+  engine::check_limits(handle.space(), handle.name(), measure, limit);
   return set;
 }
 
@@ -105,12 +109,25 @@ ValueSet combined(Handle& handle, const Value& other, Regions keep) {
   return ValueSet(std::move(members));
 }
 
+// Writes the set anew, which takes as long as `members` however many others it has.
+void keep_only(Transaction& txn, Node& self, const Texts& members) {
+  const std::string key = txn.keys().elements(self.was.name);
+  txn.rely_on(*self.record, engine::Record::Part::rev);
+  if (txn.fact(Op::scard, key).integer() == std::ssize(members)) return;
+  txn.write(Op::unlink, key);
+  if (!members.empty()) txn.write(Op::sadd, key, members);
+  txn.mark_as_freeing_memory();
+  txn.changed(self);
+}
+
 void combine(Handle& handle, const Value& other, Regions keep) {
   const Value set = operand(handle, other, engine::max_write_elements);
   handle.transact(Type::set, [&](Transaction& txn, Node& self) {
     const Overlap overlap =
-        overlap_of(txn, self, members_of(txn, set, engine::max_write_elements), !keep.only_here);
-    const Texts& removed = keep.both ? overlap.only_here : overlap.both;
+        overlap_of(txn, self, members_of(txn, set, engine::max_write_elements), false);
+    if (!keep.only_here) return keep_only(txn, self, overlap.both);
+    const Texts none;
+    const Texts& removed = keep.both ? none : overlap.both;
     const bool adds = keep.only_there && !overlap.only_there.empty();
     if (!adds && removed.empty()) return;
     const std::string key = txn.keys().elements(self.was.name);

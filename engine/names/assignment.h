@@ -33,7 +33,6 @@ class Assignment {
   // Hands a draft to the reclaimer, unless published() was called.
   ~Assignment();
 
-  size_t elements() const { return plan_ ? plan_->elements() : 1; }
   bool is_large() const;
   void write_draft();
   void published() { drafted_ = false; }

@@ -10,6 +10,7 @@
 #include "names/lookup.h"
 #include "names/scalars.h"
 #include "values/element.h"
+#include "values/measure.h"
 
 #include <tenure/namespace.h>
 
@@ -55,6 +56,19 @@ void replace_contents(Transaction& txn, Node& object, const Value& value,
     txn.write(Op::hset, object.record->key, field::value, engine::encode_scalar(value));
   }
   txn.changed(object);
+}
+
+// Refuses entries that are past a limit before any of them is copied.
+void check_entries(const Space& space, const std::vector<Namespace::Entry>& entries) {
+  engine::Measure measure;
+  for (const auto& [name, value] : entries) {
+    engine::check_object_name(name);
+    const size_t before = measure.elements();
+    measure.add(value);
+    // An entry without elements counts as one.
+    if (measure.elements() == before) measure.add_element(nullptr);
+    engine::check_limits(space, name, measure, engine::max_write_elements);
+  }
 }
 
 }  // namespace
@@ -111,17 +125,11 @@ void Namespace::set_many(const std::vector<Entry>& entries,
   if (entries.empty()) return;
   engine::check_policy(*space_, policy);
   const std::string_view subject = entries.front().first;
-  const auto check_count = [&](size_t elements) {
-    if (elements <= engine::max_write_elements) return;
-    engine::throw_too_many(space_->describe(subject), engine::max_write_elements);
-  };
-  check_count(entries.size());
+  check_entries(*space_, entries);
   absl::flat_hash_set<std::string_view> names;
   std::deque<Assignment> assignments;
-  size_t elements = 0;
   for (const auto& [name, value] : entries) {
     assignments.emplace_back(*space_, name, value, policy, engine::max_write_elements);
-    check_count(elements += assignments.back().elements());
     if (!names.insert(name).second) {
       throw InvalidArgument(cat(space_->describe(name), " is given twice"));
     }
