@@ -5,6 +5,7 @@ tenure_command = executable(
     'cli/command_line.cpp',
     'cli/copy_command.cpp',
     'cli/input.cpp',
+    'cli/json_limits.cpp',
     'cli/lifetime_commands.cpp',
     'cli/lock_command.cpp',
     'cli/main.cpp',

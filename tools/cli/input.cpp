@@ -3,11 +3,14 @@
 #include <tenure/json.h>
 #include <tenure/units.h>
 
-#include <array>
+#include <absl/strings/str_join.h>
+
 #include <cerrno>
 #include <cstdio>
 #include <memory>
 #include <system_error>
+
+#include "json_limits.h"
 
 namespace tenure::cli {
 namespace {
@@ -19,31 +22,37 @@ using Kind = Parameter::Kind;
   throw InvalidArgument("cannot read " + name + ": " + cause);
 }
 
-std::string read_all(std::FILE* file, const std::string& name) {
-  std::string text;
-  std::array<char, 65536> block;
-  while (const size_t count = std::fread(block.data(), 1, block.size(), file)) {
-    text.append(block.data(), count);
-    // No JSON holds a NUL, so there is no need for the rest of a binary file or a device.
-    if (text.find('\0', text.size() - count) != std::string::npos) break;
-  }
+std::string read_all(std::FILE* file, const std::string& name, JsonLimits& limits) {
+  constexpr size_t block_size = 65536;
+  // One growing string would need up to three times the memory on the way to a refusal.
+  std::vector<std::string> blocks;
+  // No JSON holds a NUL, so there is no need for the rest of a binary file or a device.
+  do {
+    std::string& block = blocks.emplace_back(block_size, '\0');
+    block.resize(std::fread(block.data(), 1, block.size(), file));
+    limits.watch(block);
+  } while (!blocks.back().empty() && blocks.back().find('\0') == std::string::npos);
   if (std::ferror(file) != 0) throw_unreadable(name);
-  return text;
+  return absl::StrJoin(blocks, "");
 }
 
-std::string read_file(const std::string& path) {
+std::string read_file(const std::string& path, JsonLimits& limits) {
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"),
                                                              std::fclose);
   if (!file) throw_unreadable(path);
-  return read_all(file.get(), path);
+  return read_all(file.get(), path, limits);
 }
 
-Value read_json_file(const std::string& path, const JsonOptions& options) {
+Value read_json_file(const std::string& path, const JsonOptions& options, size_t most_elements) {
   const std::string name = path == "-" ? "standard input" : path;
-  const std::string text = path == "-" ? read_all(stdin, name) : read_file(path);
+  JsonLimits limits(most_elements, options.typed);
+  bool is_read = false;
   try {
+    const std::string text = path == "-" ? read_all(stdin, name, limits) : read_file(path, limits);
+    is_read = true;
     return from_json(text, options);
   } catch (const InvalidArgument& error) {
+    if (!is_read) throw;  // It names the file already.
     throw InvalidArgument(name + ": " + error.what());
   } catch (const LimitExceeded& error) {
     throw LimitExceeded(name + ": " + error.what());
@@ -65,14 +74,14 @@ std::vector<Parameter> with_value(std::vector<Parameter> parameters) {
   return parameters;
 }
 
-Value read_value(const Arguments& arguments) {
+Value read_value(const Arguments& arguments, size_t most_elements) {
   if (arguments.has("VALUE") == arguments.has("--file")) {
     throw InvalidArgument("give either a VALUE or --file");
   }
   const JsonOptions options{.typed = arguments.has("--typed")};
-  if (arguments.has("--file")) return read_json_file(arguments["--file"], options);
+  if (arguments.has("--file")) return read_json_file(arguments["--file"], options, most_elements);
   const std::string& text = arguments["VALUE"];
-  if (text == "-") return read_json_file(text, options);
+  if (text == "-") return read_json_file(text, options, most_elements);
   try {
     return from_json(text, options);
   } catch (const InvalidArgument& error) {

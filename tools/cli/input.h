@@ -17,7 +17,8 @@ Parameter target_parameter();
 
 // `parameters`, then VALUE, --file and --typed.
 std::vector<Parameter> with_value(std::vector<Parameter> parameters);
-Value read_value(const Arguments& arguments);
+// Throws LimitExceeded as soon as a file shows that it is past a limit.
+Value read_value(const Arguments& arguments, size_t most_elements);
 
 // `parameters`, then --ttl and --sliding.
 std::vector<Parameter> with_policy(std::vector<Parameter> parameters);

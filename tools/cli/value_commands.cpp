@@ -6,6 +6,7 @@
 
 #include "command.h"
 #include "input.h"
+#include "json_limits.h"
 #include "output.h"
 #include "session.h"
 
@@ -16,7 +17,9 @@ using Kind = Parameter::Kind;
 
 void set(const Arguments& arguments, const Session& session) {
   const std::optional<Policy> policy = read_policy(arguments);
-  const Value value = read_value(arguments);
+  const Value value =
+      read_value(arguments, session.target().steps.empty() ? JsonLimits::elements_in_an_assignment
+                                                           : JsonLimits::elements_in_a_change);
   session.open_target(Access::create).set(value, policy);
 }
 
@@ -76,7 +79,7 @@ void ls(const Arguments& /*arguments*/, const Session& session) {
 }
 
 void push(const Arguments& arguments, const Session& session) {
-  const Value value = read_value(arguments);
+  const Value value = read_value(arguments, JsonLimits::elements_in_a_change);
   if (arguments.has("--front")) {
     session.open_target(Access::change).push_front(value);
   } else {
