@@ -1,0 +1,103 @@
+#include <gtest/gtest.h>
+
+#include "limits/refusals.h"
+#include "support/backend.h"
+#include "support/redis_server.h"
+
+namespace tenure::test {
+namespace {
+
+// The tests that fork come first, before any store has started a thread.
+
+void expect_refusal(const Refusal& refusal, const std::string& url) {
+  const Outcome outcome = try_capped(refusal, url);
+  EXPECT_EQ(outcome.fault, "") << refusal.name;
+  EXPECT_LT(outcome.texts_read, 25'000U) << refusal.name;
+}
+
+TEST(Refusals, EveryWayInIsRefusedUnderAMemoryCapBeforeAnyWrite) {
+  for (const Refusal& refusal : quick_refusals()) expect_refusal(refusal, "memory:");
+}
+
+TEST(Refusals, RedisSendsLittleOfASnapshotThatIsRefused) {
+  TENURE_REQUIRE_REDIS();
+  const RedisServer server;
+  for (const Refusal& refusal : quick_refusals()) {
+    if (!refusal.name.starts_with("a snapshot")) continue;
+    server.command({"FLUSHALL"});
+    expect_refusal(refusal, server.url());
+  }
+}
+
+TEST(Refusals, TheCommandStopsReadingAtTheLimit) {
+  for (const CommandRefusal& refusal : command_refusals()) {
+    EXPECT_EQ(try_capped(refusal).fault, "") << refusal.name;
+  }
+}
+
+TEST(SharedValues, CompareWithoutBeingExpanded) {
+  const Value value = tower(512, 2);
+  EXPECT_TRUE(value == tower(512, 2));
+  EXPECT_TRUE(std::is_eq(value <=> tower(512, 2)));
+  const Value less = Array{tower(500, 2), 1};
+  const Value more = Array{tower(500, 2), 2};
+  EXPECT_TRUE(less != more && less < more && more > less);
+}
+
+class BelowLimits : public BackendTest {
+ protected:
+  Namespace open() {
+    counter = std::make_shared<WorkCounter>(store);
+    return Domain::open(counter, "limits").ensure_namespace("main");
+  }
+
+  std::shared_ptr<WorkCounter> counter;
+};
+TENURE_ON_BACKENDS(BelowLimits, "memory", "redis");
+
+TEST_P(BelowLimits, TheDeepestValueFitsASmallStack) {
+  // Frames are several times larger without optimisation, and again under a sanitizer.
+  EXPECT_LT(stack_for_deepest_value(open()), size_t{is_sanitized() ? 8U : 1U} << 20U);
+}
+
+TEST_P(BelowLimits, ContainersOfSeveralPagesAreReadWholeAndOnce) {
+  const Namespace ns = open();
+  const Value value = Array{counting_list(16'384), counting_list(16'385), counting_set(35'000),
+                            counting_dict(35'000)};
+  ns.set("x", value);
+  counter->texts_read = 0;
+  EXPECT_TRUE(ns["x"].snapshot() == value);
+  EXPECT_LT(counter->texts_read, 16'384 + 16'385 + 3 * 35'000U + 1000);
+}
+
+TEST_P(BelowLimits, AHugeListComesInPages) {
+  const Namespace ns = open();
+  const Value value = counting_list(500'001);
+  ns.set("x", value);
+  EXPECT_TRUE(ns["x"].snapshot() == value);
+  EXPECT_LE(counter->longest_reply, 250'000U);
+}
+
+TEST_P(BelowLimits, ASnapshotBuildsASharedChildOnce) {
+  const Namespace ns = open();
+  ns.set("x", Array(std::vector<Value>(2000, Value::shared(counting_list(9999)))));
+  const Array copy = ns.list("x").snapshot();
+  ASSERT_EQ(copy.size(), 2000U);
+  EXPECT_EQ(copy[0], counting_list(9999));
+  EXPECT_EQ(&copy[0].as<Array>(), &copy[1999].as<Array>());
+  ns.list("x").push_back(0);
+  EXPECT_THROW(ns.list("x").snapshot(), LimitExceeded);
+}
+
+TEST_P(BelowLimits, IntersectingReadsOnlyTheOperand) {
+  const Namespace ns = open();
+  ns.set("x", counting_set(5000), Policy::ttl(std::chrono::hours(1)));
+  counter->texts_read = 0;
+  ns.set_of("x").intersect(ValueSet{-1, 7});
+  EXPECT_LT(counter->texts_read, 100U);
+  EXPECT_EQ(ns.set_of("x").snapshot(), ValueSet{7});
+  EXPECT_EQ(store->ttl("tenure:{limits:main}:raw:x").state, KeyTtl::State::expiring);
+}
+
+}  // namespace
+}  // namespace tenure::test
