@@ -144,7 +144,6 @@ class Soak : public testing::TestWithParam<std::string> {
 
   const int seconds = setting("TENURE_SOAK_SECONDS", 2);
   const bool levels_off = seconds >= seconds_to_level_off;
-  const int visits = seconds * visits_in_a_second;
   TempDir directory;
   std::optional<RedisServer> redis;
   std::shared_ptr<Store> store;
@@ -159,16 +158,22 @@ TEST_P(Soak, LevelsOffAndLeavesNothingBehind) {
 
   Took took;
   std::vector<Gauge> gauges = make_gauges(took);
-  // Or the readings would be what grows.
-  for (Gauge& gauge : gauges) gauge.readings.resize(visits / visits_in_a_reading);
+  // The readings' memory is taken and touched now, or they would be what grows.
+  for (Gauge& gauge : gauges) {
+    gauge.readings.resize(1 + (seconds * visits_in_a_second / visits_in_a_reading));
+    gauge.readings.clear();
+  }
   FileChanges files;
   auto next = steady_clock::now();
-  for (int number = 0; number < visits && !HasFailure(); ++number) {
+  int visits = 0;
+  // A loaded machine makes fewer visits in the same time.
+  for (const auto end = next + std::chrono::seconds(seconds); next < end && !HasFailure();
+       ++visits) {
     next = std::max(next + Millis(1s) / visits_in_a_second, steady_clock::now());
     std::this_thread::sleep_until(next);
-    took = time_of([&] { work.visit(number); });
-    if (number % visits_in_a_reading != 0) continue;
-    for (Gauge& gauge : gauges) gauge.readings[number / visits_in_a_reading] = gauge.read();
+    took = time_of([&] { work.visit(visits); });
+    if (visits % visits_in_a_reading != 0) continue;
+    for (Gauge& gauge : gauges) gauge.readings.push_back(gauge.read());
     if (on_disk()) files.look(directory.path());
   }
 
