@@ -78,6 +78,41 @@ TEST_P(BelowLimits, AHugeListComesInPages) {
   EXPECT_LE(counter->longest_reply, 250'000U);
 }
 
+// Runs `change` once, before the second batch that has only guards.
+class ChangeBetweenChecks final : public StoreWrapper {
+ public:
+  ChangeBetweenChecks(std::shared_ptr<Store> inner, std::function<void()> change)
+      : StoreWrapper(std::move(inner)), change_(std::move(change)) {}
+
+  void execute(const BatchView& batch, Replies& replies) override {
+    if (batch.commands.empty() && ++checks_ == 2) change_();
+    StoreWrapper::execute(batch, replies);
+  }
+
+ private:
+  std::function<void()> change_;
+  std::atomic<int> checks_ = 0;
+};
+
+TEST(ManyContainers, ASnapshotIsCheckedInPiecesAndEachCanStartItOver) {
+  const auto store = Store::open("memory:?active_expiry=off");
+  const Namespace ns = Domain::open(store, "limits").ensure_namespace("main");
+  const Value expected = Array(std::vector<Value>(10'100, Array{}));
+  ns.set("x", expected);
+  // Giving every row a new `rev` at once stands for changes, and reaches whichever piece is last.
+  const auto watched = std::make_shared<ChangeBetweenChecks>(store, [&] {
+    Batch batch;
+    for (const std::string& key : keys_of(*store, "*:obj:~*")) batch.add(Op::hset, key, "rev", "1");
+    store->run(batch);
+  });
+  const auto counter = std::make_shared<WorkCounter>(watched);
+  const List list = Domain::open(counter, "limits").get_namespace("main").list("x");
+  counter->texts_read = 0;
+  EXPECT_TRUE(Value(list.snapshot()) == expected);
+  // One attempt reads each row's slot, its entry among the members, its head, owner and time.
+  EXPECT_GT(counter->texts_read, 2 * 5 * 10'100U);
+}
+
 TEST_P(BelowLimits, ASnapshotBuildsASharedChildOnce) {
   const Namespace ns = open();
   ns.set("x", Array(std::vector<Value>(2000, Value::shared(counting_list(9999)))));
