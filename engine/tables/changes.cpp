@@ -169,6 +169,7 @@ size_t Edit::erase_chunks(std::string_view name) {
   if (position < header_.levels) {
     throw InvalidArgument(shown(name) + " is a level of the index, not a column");
   }
+  version_.expect_chunks(header_.chunks(), 1);
   for (size_t number = 0; number < header_.chunks(); ++number) {
     erased_.push_back(header_.fields[position].chunk_key(number));
   }

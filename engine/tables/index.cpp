@@ -67,6 +67,10 @@ Page unpack(std::string_view key, Value part, std::optional<uint8_t> height) {
     }
   }
   in.require(page.height == 0 || (!page.entries.empty() && page.entries[0].key == page.low));
+  // Children that overlap would multiply a search at each level.
+  for (size_t i = 0; page.height > 0 && i < page.entries.size(); ++i) {
+    in.require(page.entries[i].key < page.end_of(i));
+  }
   in.finish();
   return page;
 }
@@ -170,9 +174,10 @@ class Insertion {
       descend(*version, keys, [&](uint64_t number, Page& page, Keys share, auto& below) {
         for (size_t i = 0; page.height > 0 && i < page.entries.size(); ++i) {
           const Keys taken = take_below(share, page.end_of(i));
-          if (!taken.empty()) below.emplace(page.entries[i].child, taken);
+          if (taken.empty()) continue;
+          if (!below.emplace(page.entries[i].child, taken).second) throw_damaged(page_key(number));
         }
-        pages_.emplace(number, std::move(page));
+        if (!pages_.emplace(number, std::move(page)).second) throw_damaged(page_key(number));
       });
     }
     Page& top = pages_[root];

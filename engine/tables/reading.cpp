@@ -17,9 +17,11 @@ struct Slice {
 };
 using Slices = std::vector<Slice>;
 
-Slices slices_of(RowRange rows, size_t table_rows) {
+Slices slices_of(RowRange rows, Version& version) {
+  const size_t table_rows = version.header().rows;
   size_t row = std::min(rows.first, table_rows);
   const size_t end = row + std::min(rows.count, table_rows - row);
+  version.expect_chunks((end - row) / chunk_rows, 1);
   Slices slices;
   for (; row < end; row += slices.back().count) {
     const size_t first = row % chunk_rows;
@@ -50,6 +52,7 @@ std::vector<Column> read_slices(Version& version, std::span<const Field> fields,
   }
   std::ranges::sort(numbers);
   numbers.erase(std::unique(numbers.begin(), numbers.end()), numbers.end());
+  version.expect_chunks(numbers.size(), fields.size());
   std::vector<std::string> keys;
   for (const Field& field : fields) {
     for (const size_t number : numbers) keys.push_back(field.chunk_key(number));
@@ -92,11 +95,11 @@ Frame read_frame(Version& version, const Slices& slices, const Table::Names& nam
 }  // namespace
 
 std::vector<Column> read_fields(Version& version, std::span<const Field> fields, RowRange rows) {
-  return read_slices(version, fields, slices_of(rows, version.header().rows));
+  return read_slices(version, fields, slices_of(rows, version));
 }
 
 Frame read_range(Version& version, RowRange rows, const Table::Names& columns) {
-  return read_frame(version, slices_of(rows, version.header().rows), columns);
+  return read_frame(version, slices_of(rows, version), columns);
 }
 
 Frame read_labelled(Version& version, const Array& labels, const Table::Names& columns) {
@@ -117,7 +120,7 @@ Frame read_plain(const Map& stored) {
     }
     return found;
   };
-  Version version(source, std::nullopt, Version::Purpose::read);
+  Version version({source, [&] { return stored.size(); }}, std::nullopt, Version::Purpose::read);
   return read_range(version, {}, {});
 }
 

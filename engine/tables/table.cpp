@@ -19,7 +19,9 @@ auto on_version(const Dict& dict, std::string_view type, Version::Purpose purpos
                 const Work& work) {
   while (true) {
     try {
-      Version version([&](const Array& keys) { return dict.get_many(keys); }, type, purpose);
+      Version version({.get_many = [&](const Array& keys) { return dict.get_many(keys); },
+                       .size = [&] { return dict.size(); }},
+                      type, purpose);
       return work(version);
     } catch (const tables::Outdated&) {
       continue;

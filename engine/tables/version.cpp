@@ -11,6 +11,10 @@ namespace tenure::tables {
 namespace {
 
 constexpr uint8_t format = 1;
+// Far more than a store holds, and far from overflowing.
+constexpr uint64_t most_rows = uint64_t{1} << 62U;
+// Beside fetching more chunks than this, a round trip to count them costs nothing.
+constexpr uint64_t most_chunks_on_trust = 4096;
 
 }  // namespace
 
@@ -32,7 +36,7 @@ Header Header::unpack(const Value& part) {
   }
   header.levels = in.number<uint32_t>();
   const auto count = in.number<uint32_t>();
-  in.require(header.levels < count);
+  in.require(header.levels < count && header.rows <= most_rows);
   while (header.fields.size() < count) {
     const auto id = in.number<uint64_t>();
     const auto type = static_cast<ColumnType>(in.number<uint8_t>());
@@ -67,7 +71,7 @@ size_t Header::chunks() const { return (rows + chunk_rows - 1) / chunk_rows; }
 
 Version::Version(Source source, std::optional<std::string_view> type, Purpose purpose)
     : source_(std::move(source)), purpose_(purpose) {
-  const std::vector<std::optional<Value>> found = source_({type_key, header_key});
+  const std::vector<std::optional<Value>> found = source_.get_many({type_key, header_key});
   if (type) expect_mark(*type, found[0]);
   stored_ = found[1].value_or(Value());
   header_ = Header::unpack(stored_);
@@ -76,13 +80,19 @@ Version::Version(Source source, std::optional<std::string_view> type, Purpose pu
 
 Dict::Item Version::stored_header() const { return {header_key, stored_}; }
 
+void Version::expect_chunks(uint64_t chunks, size_t fields) {
+  if (chunks <= most_chunks_on_trust / fields || chunks <= source_.size() / fields) return;
+  if (source_.get_many({header_key})[0] != stored_) throw Outdated();
+  throw_damaged(header_key);
+}
+
 std::vector<Value> Version::fetch(const std::vector<std::string>& keys) {
   if (keys.empty()) return {};
   Array wanted;
   wanted.reserve(keys.size() + 1);
   for (const std::string& key : keys) wanted.push_back(key);
   wanted.push_back(header_key);
-  std::vector<std::optional<Value>> found = source_(wanted);
+  std::vector<std::optional<Value>> found = source_.get_many(wanted);
 
   bool has_same_fields = true;
   latest_rows_ = header_.rows;

@@ -58,8 +58,11 @@ struct Outdated : std::exception {};
 // One state of a table.
 class Version {
  public:
-  // Reads keys at one instant.
-  using Source = std::function<std::vector<std::optional<Value>>(const Array&)>;
+  // The table's dict.
+  struct Source {
+    std::function<std::vector<std::optional<Value>>(const Array&)> get_many;  // At one instant.
+    std::function<size_t()> size;
+  };
   enum class Purpose : uint8_t { read, change };
 
   // Throws TypeError unless the dict has the mark `type`, if one is given.
@@ -70,6 +73,9 @@ class Version {
 
   // For a read, the parts may hold rows that were appended since. Throws Outdated or Corruption.
   std::vector<Value> fetch(const std::vector<std::string>& keys);
+  // Call it before listing this many chunks of each of so many fields, so that a forged header
+  // cannot ask for more memory than the table takes. Throws Outdated or Corruption.
+  void expect_chunks(uint64_t chunks, size_t fields);
   // The table's length at the last fetch.
   uint64_t latest_rows() const { return latest_rows_; }
 
