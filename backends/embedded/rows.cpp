@@ -1,9 +1,12 @@
 #include "embedded/rows.h"
 
 #include <absl/container/flat_hash_set.h>
+#include <absl/container/inlined_vector.h>
 #include <absl/strings/escaping.h>
 
+#include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "embedded/packed.h"
 #include "embedded/word.h"
@@ -90,13 +93,22 @@ bool is_score(std::string_view bytes) {
 bool is_small_value(Type type, std::string_view bytes) {
   if (bytes.size() > small_limit(type)) return false;
   if (type == Type::string) return true;
-  size_t items = 0;
-  for (packed::Reader reader(bytes); !reader.done(); ++items) {
+  absl::InlinedVector<std::string_view, 32> names;
+  std::optional<std::pair<double, std::string_view>> last_ranked;
+  for (packed::Reader reader(bytes); !reader.done();) {
     if (!reader.has_whole_item()) return false;
-    const std::string_view item = reader.next();
-    if (type == Type::sorted_set && items % 2 == 1 && !is_score(item)) return false;
+    const std::string_view name = reader.next();
+    if (type != Type::list) names.push_back(name);
+    if (type == Type::list || type == Type::set) continue;
+    if (!reader.has_whole_item()) return false;
+    const std::string_view value = reader.next();
+    if (type == Type::hash) continue;
+    if (!is_score(value)) return false;
+    const std::pair ranked(Word::read<double>(value), name);
+    if (std::exchange(last_ranked, ranked) >= ranked) return false;
   }
-  return items > 0 && (type == Type::list || type == Type::set || items % 2 == 0);
+  std::ranges::sort(names);
+  return !bytes.empty() && std::ranges::adjacent_find(names) == names.end();
 }
 
 struct Head {
@@ -131,10 +143,18 @@ Head head_of(std::string_view key, std::string_view row) {
   return *head;
 }
 
+// Positions start in the middle (see list_value.cpp), and wrapping round would disorder them.
+bool is_list_position(std::string_view name) {
+  constexpr uint64_t margin = uint64_t{1} << 48U;
+  if (name.size() != Word::size) return false;
+  const auto position = Word::read<uint64_t>(name);
+  return position >= margin && position <= UINT64_MAX - margin;
+}
+
 // `offset` is the size of the values before it.
 bool is_element(Type type, std::string_view name, std::string_view row, uint64_t offset) {
   if (type == Type::sorted_set) return is_score(row);
-  if (type == Type::list) return name.size() == Word::size;
+  if (type == Type::list) return is_list_position(name);
   return type != Type::string || name == Word(offset).text();
 }
 
