@@ -90,8 +90,8 @@ bool HeldLock::release() {
   for (std::string waiters;;) {
     Batch batch;
     batch.guard(expect::equals(grant_.holder), Op::hget, grant_.key, field::holder);
-    batch.guard(waiters.empty() ? expect::absent() : expect::equals(waiters), Op::hget, grant_.key,
-                field::waiters);
+    batch.guard(waiters.empty() ? expect::equals_or_absent("") : expect::equals(waiters), Op::hget,
+                grant_.key, field::waiters);
     batch.add(Op::unlink, grant_.key);
     if (!waiters.empty()) {
       const std::string wake = space_->keys().wake(grant_.holder);

@@ -15,8 +15,10 @@ constexpr size_t free_guards = 24;
 // In one round trip that only checks them.
 constexpr size_t most_guards = 20'000;
 
+// A record does not tell an empty field from an absent one, and a guard that could never hold would
+// have its operation try again and again.
 Expectation as_found(std::string_view text) {
-  return text.empty() ? expect::absent() : expect::equals(text);
+  return text.empty() ? expect::equals_or_absent(text) : expect::equals(text);
 }
 
 }  // namespace
@@ -83,7 +85,7 @@ void Reader::fetch() {
   if (!consistent_) guards = {};
   Replies& replies = replies_.emplace_front();
   space_.read({guards, reads}, replies, subject_);
-  if (replies.refused()) throw Conflict{};
+  if (met_a_writer(replies)) throw Conflict{};
 
   ++fetches_;
   size_t index = 0;
@@ -104,6 +106,15 @@ void Reader::fetch() {
   }
   pending_.clear();
   reads_.clear();
+}
+
+// A guard fails with an error on a key of the wrong type. A name's head is guarded before its other
+// keys, so no writer explains that, and trying again would not help.
+bool Reader::met_a_writer(const Replies& replies) const {
+  if (replies.refused() && replies.found().kind() == Reply::Kind::error) {
+    throw_failure(replies.found(), space_.describe(subject_));
+  }
+  return replies.refused();
 }
 
 Record& Reader::record(std::string_view name) {
@@ -239,7 +250,7 @@ int64_t Reader::stored_deadline(const Node& root) {
 bool Reader::all_hold(std::span<const Guard> guards) const {
   Replies replies;
   space_.read({guards, {}}, replies, subject_);
-  return !replies.refused();
+  return !met_a_writer(replies);
 }
 
 // A `rev` never comes back, and neither does an anonymous container that has died. If such a guard

@@ -111,6 +111,9 @@ class Reader {
   size_t records_read() const { return records_.size(); }
 
  protected:
+  // Whether a guard failed because the data has changed. Throws Corruption if it is damaged.
+  bool met_a_writer(const Replies& replies) const;
+
   // Registers a node that the transaction makes.
   Node& add_node(Node node);
   // Holds the guards, and a transaction's writes.

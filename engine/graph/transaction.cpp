@@ -280,7 +280,7 @@ void Transaction::send() {
   if (batch().view().commands.empty()) return;
   Replies replies;
   space().write(batch(), replies, subject());
-  if (replies.refused()) throw Conflict{};
+  if (met_a_writer(replies)) throw Conflict{};
   for (const auto& [command, total] : counted_) {
     *total += static_cast<size_t>(replies[command].integer());
   }
