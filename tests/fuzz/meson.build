@@ -1,0 +1,51 @@
+# fuzz_replay_test runs each target briefly in any build. For long runs, with clang:
+#
+#   meson setup build-fuzz -Dfuzzers=true -Dbuildtype=plain -Db_lundef=false \
+#     -Db_sanitize=address,undefined \
+#     -Dcpp_args='-O1 -gline-tables-only -fsanitize=fuzzer-no-link -fno-sanitize-recover=all'
+#   ninja -C build-fuzz tests/fuzz/fuzz_texts
+#   mkdir corpus && build-fuzz/tests/fuzz/fuzz_texts corpus -max_total_time=600
+#
+# An input that shows a fault goes into its target's seeds().
+fuzz_targets = static_library(
+  'fuzz_targets',
+  files(
+    '../store/command_generator.cpp',
+    'addresses.cpp',
+    'journal.cpp',
+    'requests.cpp',
+    'rows.cpp',
+    'stored.cpp',
+    'tables.cpp',
+    'texts.cpp',
+  ),
+  # Coverage of the checks would only slow the search.
+  cpp_args: get_option('fuzzers') ? ['-fno-sanitize=fuzzer-no-link', '-O0'] : [],
+  include_directories: [support_headers, backend_headers, include_directories('../../engine')],
+  dependencies: abseil,
+)
+
+if get_option('fuzzers')
+  foreach target : ['addresses', 'journal', 'requests', 'stored', 'texts']
+    executable(
+      'fuzz_' + target,
+      files('../support/temp_dir.cpp', 'fuzzer_main.cpp'),
+      cpp_args: '-DTENURE_FUZZ_TARGET=' + target,
+      link_args: '-fsanitize=fuzzer',
+      include_directories: support_headers,
+      link_with: fuzz_targets,
+      dependencies: [tenure_dep, abseil],
+    )
+  endforeach
+else
+  test(
+    'fuzz replay',
+    executable(
+      'fuzz_replay_test',
+      'replay_test.cpp',
+      link_with: fuzz_targets,
+      dependencies: [test_support, abseil],
+    ),
+    timeout: 300,
+  )
+endif
