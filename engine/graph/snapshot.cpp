@@ -134,7 +134,9 @@ class Snapshot {
       const Node* child = reader_.node(target_of(text.text()));
       if (child == nullptr) continue;
       if (depth >= max_depth) throw_too_deep(subject());
-      Extent& extent = children_.at(child).extent;
+      const auto loaded = children_.find(child);
+      if (loaded == children_.end()) throw Corruption(cat(subject(), ": its records disagree"));
+      Extent& extent = loaded->second.extent;
       if (extent.height == 0) extent = measure(child->type, reader_.elements(*child), depth + 1);
       if (depth + extent.height > max_depth) throw_too_deep(subject());
       total.height = std::max(total.height, extent.height + 1);

@@ -48,6 +48,8 @@ class OneFile final : public embedded::Files {
 };
 
 struct Place {
+  Place() { directory.mark_formatted(); }
+
   test::TempDir path;
   OneFile file;
   embedded::Directory directory{{.settings = {}, .directory = path.path(), .name = {}}, file};

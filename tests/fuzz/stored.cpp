@@ -132,6 +132,10 @@ std::vector<std::string> seeds() {
       inputs.push_back("?" + std::string(lines).append(damage));
     }
   }
+  // A root whose id leads nowhere until one of its members has been read.
+  inputs.push_back("4" + std::string(sound_namespaces[3]) +
+                   "RPUSH|raw:~l2|ref:~l6\nHSET|obj:~l6|head|member ~l7 2 e\n"
+                   "HSET|obj:e|head|root ~l7 permanent\nRPUSH|raw:b|ref:~l7");
   for (const std::string& input : table_seeds()) inputs.push_back("t" + input);
   return inputs;
 }
