@@ -1,5 +1,8 @@
 #include "server/output.h"
 
+#include <tenure/printable.h>
+
+#include <algorithm>
 #include <charconv>
 #include <string>
 
@@ -27,11 +30,14 @@ void Output::header(char type, int64_t number) {
 }
 
 void Output::line(char type, std::string_view text) {
-  char* out = room(text.size() + 3).data();
+  std::string shown(text);
+  std::ranges::replace_if(shown, [](char c) { return c == '\r' || c == '\n'; }, ' ');
+  // An error may quote a request, and clients pass it to a terminal as it is.
+  if (type == '-') shown = printable(shown);
+  char* out = room(shown.size() + 3).data();
   *out++ = type;
-  for (const char c : text) *out++ = c == '\r' || c == '\n' ? ' ' : c;
-  end_line(out);
-  grow(text.size() + 3);
+  end_line(out + shown.copy(out, shown.size()));
+  grow(shown.size() + 3);
 }
 
 void Output::text(std::string_view text) {

@@ -21,6 +21,12 @@ TEST_F(Served, ClientsAndTheProgramShareDataAndTime) {
   EXPECT_EQ(client.call({"GET", "k"}), "$-1");
 }
 
+TEST_F(Served, ErrorsQuoteControlCharactersAsEscapes) {
+  EXPECT_EQ(client.call({"\x1b[2J", "é\a\xc2\x9b\xff"}),
+            R"(-ERR unknown command '\x1b[2J', with args beginning with: 'é\x07\u009b\xff' )");
+  EXPECT_EQ(client.call({"EXPIRE", "k", "1", "\x1b[2J"}), R"(-ERR Unsupported option \x1b[2J)");
+}
+
 TEST_F(Served, ErrorsLeaveTheConnectionUsable) {
   EXPECT_EQ(client.call({"NO\r\n+OK", "a"}),
             "-ERR unknown command 'NO  +OK', with args beginning with: 'a' ");
