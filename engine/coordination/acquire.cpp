@@ -78,13 +78,15 @@ class Acquisition {
       batch.add(Op::hincrby, space_.keys().settings(), field::fence, 1);
       batch.add(Op::hset, key_, field::holder, holder_);
       batch.add(Op::pexpireat, key_, NowPlus{ttl_});
-      const SteadyTime asked_at = SteadyClock::now();
+      const Renewer::Asked asked = space_.domain().renewer().asking();
       Replies replies;
       space_.read(batch, replies, target_.name);
       if (!replies.refused()) {
         const auto token = static_cast<uint64_t>(replies[0].integer());
-        return std::make_unique<HeldLock>(target_.space,
-                                          HeldLock::Grant{key_, holder_, token, ttl_, asked_at});
+        auto held = std::make_unique<HeldLock>(target_.space,
+                                               HeldLock::Grant{key_, holder_, token, ttl_, asked});
+        if (held->was_overtaken()) continue;
+        return held;
       }
       if (replies.found().kind() == Reply::Kind::error) throw_failure(replies.found(), describe());
       if (*replies.failed_guard() < identity_guards) {

@@ -49,18 +49,21 @@ HeldLease::HeldLease(std::shared_ptr<Space> space, Millis lifetime)
       policy_(PolicyAccess::make(Policy::Kind::leased,
                                  static_cast<int64_t>((random_bits() >> 1) | 1))) {
   const std::string name = lease_name(policy_);
-  const SteadyTime asked_at = SteadyClock::now();
-  transact(*space_, name, [&](Transaction& txn) {
-    txn.default_policy();
-    txn.write(Op::hset, txn.keys().record(name), field::head, lease_head);
-    Deadline::after(lifetime).apply_to(txn.writes(), txn.keys().record(name));
-  });
-  ticket_.emplace(space_->domain().renewer(), lifetime, asked_at,
-                  [bare = std::make_shared<Space>(space_->shared_store(), space_->domain_name(),
-                                                  space_->name()),
-                   policy = policy_](Millis span) {
-                    return move_deadline(*bare, policy, Deadline::after(span));
-                  });
+  Renewer& renewer = space_->domain().renewer();
+  const Renewer::Renew renew = [bare = std::make_shared<Space>(
+                                    space_->shared_store(), space_->domain_name(), space_->name()),
+                                policy = policy_](Millis span) {
+    return move_deadline(*bare, policy, Deadline::after(span));
+  };
+  while (!ticket_ || ticket_->was_overtaken()) {
+    const Renewer::Asked asked = renewer.asking();
+    transact(*space_, name, [&](Transaction& txn) {
+      txn.default_policy();
+      txn.write(Op::hset, txn.keys().record(name), field::head, lease_head);
+      Deadline::after(lifetime).apply_to(txn.writes(), txn.keys().record(name));
+    });
+    ticket_.emplace(renewer, lifetime, asked, renew);
+  }
 }
 
 HeldLease::~HeldLease() {

@@ -57,7 +57,7 @@ bool just_handed_over(std::string_view key) {
 HeldLock::HeldLock(std::shared_ptr<Space> space, Grant grant)
     : space_(std::move(space)), grant_(std::move(grant)) {
   ticket_.emplace(
-      space_->domain().renewer(), grant_.ttl, grant_.asked_at,
+      space_->domain().renewer(), grant_.ttl, grant_.asked,
       [store = &space_->store(), key = grant_.key, holder = grant_.holder](Millis lifetime) {
         Batch batch;
         batch.guard(expect::equals(holder), Op::hget, key, field::holder);

@@ -33,13 +33,14 @@ class HeldLock {
     std::string holder;
     uint64_t token;
     Millis ttl;
-    SteadyTime asked_at;
+    Renewer::Asked asked;
   };
 
   HeldLock(std::shared_ptr<Space> space, Grant grant);
   ~HeldLock();
 
   uint64_t token() const { return grant_.token; }
+  bool was_overtaken() const { return ticket_ && ticket_->was_overtaken(); }
   bool lost() const;
   // Stops the renewal, whatever else happens. Returns whether the lock was still held.
   bool release();

@@ -49,13 +49,14 @@ struct Renewer::State {
     std::vector<std::shared_ptr<Task>> tasks;
     {
       const std::scoped_lock lock(renewing, mutex);
-      jump_end = now + jump;
+      jump_end = last_jump_end = now + jump;
       for (const auto& entry : schedule) tasks.push_back(entry.second);
     }
     for (const auto& task : tasks) renew(task);
   }
 
-  void renew(const std::shared_ptr<Task>& task) {
+  // Returns false if the store says that there is nothing left to renew.
+  bool renew(const std::shared_ptr<Task>& task) {
     const std::lock_guard one_at_a_time(renewing);
     const SteadyTime safe_until = steady_after(task->lifetime);
     bool held = true;
@@ -64,13 +65,14 @@ struct Renewer::State {
     if (answered && held) task->safe_until = safe_until;
 
     const std::lock_guard lock(mutex);
-    if (!task->entry) return;
+    if (!task->entry) return held;
     schedule.erase(*task->entry);
     task->entry.reset();
-    if (!held) return;
+    if (!held) return false;
     const Millis interval = interval_for(task->lifetime);
     task->entry = schedule.emplace(
         steady_after(answered ? interval : std::min(interval, retry_interval)), task);
+    return true;
   }
 
   // A renewal between a jump's announcement and the jump must not take the extra time back.
@@ -85,7 +87,8 @@ struct Renewer::State {
   std::mutex renewing;
   std::optional<TimePoint> jump_end;  // Guarded by renewing.
   std::mutex mutex;
-  Schedule schedule;  // Guarded by mutex.
+  Schedule schedule;                           // Guarded by mutex.
+  TimePoint last_jump_end = TimePoint::min();  // Likewise.
 };
 
 Renewer::Renewer(std::shared_ptr<Store> store)
@@ -102,13 +105,20 @@ Renewer::Renewer(std::shared_ptr<Store> store)
 
 Renewer::~Renewer() = default;
 
-Renewer::Ticket::Ticket(Renewer& renewer, Millis lifetime, SteadyTime granted, Renew renew)
-    : renewer_(renewer), task_(new Task{lifetime, std::move(renew), granted + lifetime}) {
-  const SteadyTime due = granted + interval_for(lifetime);
-  {
-    const std::lock_guard lock(renewer.state_->mutex);
-    task_->entry = renewer.state_->schedule.emplace(due, task_);
-  }
+Renewer::Asked Renewer::asking() const {
+  const std::shared_ptr<Clock>& clock = state_->store->settings().clock;
+  return {SteadyClock::now(), clock ? clock->now() : TimePoint::max()};
+}
+
+Renewer::Ticket::Ticket(Renewer& renewer, Millis lifetime, Asked asked, Renew renew)
+    : renewer_(renewer), task_(new Task{lifetime, std::move(renew), asked.steady + lifetime}) {
+  State& state = *renewer.state_;
+  const SteadyTime due = asked.steady + interval_for(lifetime);
+  std::unique_lock lock(state.mutex);
+  task_->entry = state.schedule.emplace(due, task_);
+  const bool missed_a_jump = state.last_jump_end > asked.injected;
+  lock.unlock();
+  overtaken_ = missed_a_jump && !state.renew(task_);
   renewer.worker_.call_by(due);
 }
 

@@ -20,17 +20,26 @@ class Renewer {
   // must not keep the domain open.
   using Renew = std::function<bool(Millis)>;
 
+  // A moment before the store was asked for a grant.
+  struct Asked {
+    SteadyTime steady;
+    TimePoint injected;  // The end of time if the store has no injected clock.
+  };
+
   // One thing being renewed, until this is destroyed.
   class Ticket {
    public:
-    // `granted` is a time from before the store began to count `lifetime`.
-    Ticket(Renewer& renewer, Millis lifetime, SteadyTime granted, Renew renew);
+    Ticket(Renewer& renewer, Millis lifetime, Asked asked, Renew renew);
     Ticket(const Ticket&) = delete;
     Ticket& operator=(const Ticket&) = delete;
     ~Ticket();
 
     // False in a forked child, which holds none of its parent's locks and leases.
     bool is_ours() const { return epoch_ == process_epoch(); }
+
+    // Whether the clock jumped past the grant before this ticket was there to renew it. The caller
+    // has to ask for it again.
+    bool was_overtaken() const { return overtaken_; }
 
     // `is_held` asks the store. While that cannot answer, the time of the last renewal decides.
     bool lost(const std::function<bool()>& is_held) const;
@@ -42,10 +51,13 @@ class Renewer {
     Renewer& renewer_;
     std::shared_ptr<Task> task_;
     uint64_t epoch_ = process_epoch();
+    bool overtaken_ = false;
   };
 
   explicit Renewer(std::shared_ptr<Store> store);
   ~Renewer();
+
+  Asked asking() const;
 
  private:
   using Schedule = std::multimap<SteadyTime, std::shared_ptr<Ticket::Task>>;

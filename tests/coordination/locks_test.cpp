@@ -217,6 +217,37 @@ TEST_P(ManualTime, AdvancingTakesNothingFromALiveHolder) {
   }
 }
 
+// Runs a function once, when the next write has been applied and its caller does not know yet.
+class InterruptedStore final : public StoreWrapper {
+ public:
+  using StoreWrapper::StoreWrapper;
+
+  void execute(const BatchView& batch, Replies& replies) override {
+    StoreWrapper::execute(batch, replies);
+    const bool set_a_deadline =
+        !replies.refused() && !batch.commands.empty() && batch.commands.back().op == Op::pexpireat;
+    if (set_a_deadline && interruption) std::exchange(interruption, nullptr)();
+  }
+
+  std::function<void()> interruption;
+};
+
+TEST_P(ManualTime, AdvancingDuringAGrantTakesNothingFromItsHolder) {
+  const auto interrupted = std::make_shared<InterruptedStore>(store);
+  const Namespace client = through(interrupted);
+  for (const Millis step : {Millis(29s), Millis(24h)}) {
+    interrupted->interruption = [&] { advance(step); };
+    const Lock lock = client.lock("job");
+    EXPECT_FALSE(interrupted->interruption);
+    EXPECT_FALSE(lock.lost());
+
+    interrupted->interruption = [&] { advance(step); };
+    const Lease lease = client.grant_lease(30s);
+    EXPECT_FALSE(interrupted->interruption);
+    EXPECT_FALSE(lease.lost());
+  }
+}
+
 TENURE_ON_BACKENDS(ManualTime, "memory", "rocksdb");
 
 }  // namespace
