@@ -66,11 +66,10 @@ TEST_F(RedisObjects, NoDomainOpensOnAServerThatMayEvict) {
 }
 
 TEST_F(RedisObjects, LifetimesAreRightWhenTheClientsClockIsAnHourOff) {
-  for (const std::string offset : {"+60m", "-60m"}) {
-    const ProcessResult client = run({"faketime", "-m", "--exclude-monotonic", "-f", offset,
-                                      TENURE_LIFETIME_CLIENT, server->url()});
-    ASSERT_EQ(client.status, 0) << "it needs faketime on PATH: " << client.err;
-    EXPECT_EQ(client.out, std::to_string(std::stoi(offset)) + " 10 10 10");
+  for (const std::string offset : {"60", "-60"}) {
+    const ProcessResult client = run({TENURE_LIFETIME_CLIENT, server->url(), offset});
+    ASSERT_EQ(client.status, 0) << client.err;
+    EXPECT_EQ(client.out, offset + " 10 10 10");
     const Domain domain = open();
     server->advance(8min);
     EXPECT_EQ(domain.get_namespace("main").size(), 3U);
