@@ -36,6 +36,12 @@ void Shard::put(const Name& key, Entry* stored, const Value& value, int64_t now)
   }
 }
 
+void Shard::reschedule(Entry& entry, int64_t deadline, int64_t now) {
+  const Usage before = entry.usage();
+  wheel.schedule(entry, deadline, now);
+  count(entry.usage() - before);
+}
+
 void Shard::count(Usage change) {
   usage.keys += change.keys;
   usage.values += change.values;

@@ -38,6 +38,8 @@ struct alignas(64) Shard {
   // Makes the key hold `value`, or nothing if that has no type. `stored` is the key's entry, if it
   // has one, and `now` matters only if the deadline is new. Boxes are the caller's to free.
   void put(const Name& key, Entry* stored, const Value& value, int64_t now);
+  // Changes an entry's deadline, and nothing else.
+  void reschedule(Entry& entry, int64_t deadline, int64_t now);
   // No key is due before this time. It takes the lock.
   int64_t earliest_deadline();
   // put() counts entries, and the caller counts boxes, in any shard.

@@ -98,7 +98,7 @@ bool Transaction::lock_and_expire(size_t shard, size_t limit, size_t& budget) {
     slots_.push_back(std::construct_at(scratch_.allocate<Slot>(1), name));
     fill(*slots_.back(), entry);
     cancelled_.emplace_back(entry, entry->deadline());
-    wheel.cancel(*entry);
+    keyspace_.shard(shard).reschedule(*entry, no_deadline, now());
   }
   return budget == 0 && wheel.earliest() <= now();
 }
@@ -142,7 +142,7 @@ void Transaction::roll_back() noexcept {
     Element::Deleter()(change.in);
   }
   for (const auto& [entry, deadline] : cancelled_) {
-    keyspace_.shard(std::countr_zero(shards_)).wheel.schedule(*entry, deadline, now());
+    keyspace_.shard(std::countr_zero(shards_)).reschedule(*entry, deadline, now());
   }
   for (Box* box : dropped_) box->dropped = false;
   for (Box* box : created_) std::default_delete<Box>()(box);

@@ -74,6 +74,17 @@ TEST_F(MaxMemory, ExpiredDataMakesRoomForGrowth) {
   EXPECT_LE(memory(), limit);
 }
 
+TEST_F(MaxMemory, ExpiredKeysGiveBackAllThatTheyTook) {
+  drop_the_disk();
+  const size_t count = fill(10, 1s);
+  for (int round = 0; round < 3; ++round) {
+    clock->advance(1s);
+    EXPECT_EQ(store->expire_step(SIZE_MAX).removed, count);
+    EXPECT_EQ(memory(), 0U);
+    EXPECT_EQ(fill(10, 1s), count);
+  }
+}
+
 TEST_F(MaxMemory, ExpiredDataGoesBeforeAnyValueIsDropped) {
   for (size_t i = 0; i < 40; ++i) store->set("old" + std::to_string(i), text_for(i, 4000), 1s);
   clock->advance(1s);
