@@ -231,6 +231,10 @@ void Table::ingest(const NetChanges& changes, uint64_t last_segment) {
     ingestion.move_files = true;
     ingestion.write_global_seqno = false;
     check_change(db.IngestExternalFile({path}, ingestion));
+    // RocksDB would keep the blocks of files that are long gone until the cache is full of them.
+    db.GetOptions()
+        .table_factory->GetOptions<rocksdb::BlockBasedTableOptions>()
+        ->block_cache->EraseUnRefEntries();
   } catch (const Error&) {
     directory_.files().remove(path);
     throw;
