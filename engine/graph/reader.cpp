@@ -152,6 +152,12 @@ void Reader::rely_on(Record& record, Record::Part part) {
 
 Node& Reader::add_node(Node node) {
   const std::string_view key = node.is_container() ? node.id : node.now.name;
+  // A new container's id can only have been read if an earlier attempt wrote it.
+  if (const auto known = nodes_.find(key);
+      node.is_container() && known != nodes_.end() && known->second.record != nullptr) {
+    throw OutcomeUnknown(
+        cat(space_.describe(subject_), ": the store ran a write that it reported as refused"));
+  }
   return nodes_.insert_or_assign(key, std::move(node)).first->second;
 }
 

@@ -15,6 +15,25 @@ class Layout : public ObjectTest {
     return std::string(store->call(op, args...)[0].text());
   }
 };
+// As a proxy that resends does: the caller hears only of the second run.
+class RepeatingStore final : public StoreWrapper {
+ public:
+  using StoreWrapper::StoreWrapper;
+
+  void execute(const BatchView& batch, Replies& replies) override {
+    StoreWrapper::execute(batch, replies);
+    StoreWrapper::execute(batch, replies);
+  }
+};
+
+TEST_P(Layout, AStoreThatRunsAWriteTwiceGetsAnErrorAndNoDamage) {
+  ns.set("tree", rows(2));
+  const Namespace client = through(std::make_shared<RepeatingStore>(store));
+  EXPECT_ERROR(client.set("tree", rows(3)), OutcomeUnknown, "main/tree");
+  EXPECT_EQ(ns["tree"].snapshot(), Value(rows(3)));
+  EXPECT_TRUE(is_consistent());
+}
+
 TENURE_ON_EVERY_BACKEND(Layout);
 
 TEST_P(Layout, ScalarsAndFlatContainersHaveOnlyTheirOwnKeys) {
