@@ -1,4 +1,8 @@
 gtest = [dependency('gtest', include_type: 'system'), dependency('gmock', include_type: 'system')]
+if get_option('b_sanitize') != 'none'
+  # The time goes into running the library, and into compiling the tests.
+  gtest += declare_dependency(compile_args: '-O0')
+endif
 
 subdir('support')
 subdir('store')

@@ -7,14 +7,16 @@ disk_tests = executable(
     'recovery_test.cpp',
     'rows_test.cpp',
   ),
-  include_directories: [backend_headers, support_headers],
-  link_with: [disk_part, support_library],
-  dependencies: [gtest, rocksdb],
+  include_directories: backend_headers,
+  dependencies: [test_support, abseil, rocksdb],
 )
 test('disk', disk_tests, timeout: 300)
 
-test(
-  'data larger than memory',
-  executable('resident_memory_test', 'resident_memory_test.cpp', dependencies: test_support),
-  timeout: 300,
-)
+# A sanitizer's own memory would be counted.
+if get_option('b_sanitize') == 'none'
+  test(
+    'data larger than memory',
+    executable('resident_memory_test', 'resident_memory_test.cpp', dependencies: test_support),
+    timeout: 300,
+  )
+endif

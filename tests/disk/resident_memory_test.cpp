@@ -1,6 +1,5 @@
 // A program of its own, so that its peak of resident memory is the store's.
 
-#include <absl/base/config.h>
 #include <gtest/gtest.h>
 #include <tenure/store.h>
 
@@ -40,9 +39,6 @@ void read_all(Store& store) {
 }
 
 TEST(ResidentMemory, StaysWithinTheLimitAndItsOverheadForFiveTimesTheData) {
-#if defined(ABSL_HAVE_ADDRESS_SANITIZER) || defined(ABSL_HAVE_THREAD_SANITIZER)
-  GTEST_SKIP() << "a sanitizer's own memory would be counted";
-#endif
   const TempDir directory;
   const std::string url = "rocksdb:" + (directory / "data").string() + "?max_memory=64MiB";
   auto store = Store::open(url);

@@ -12,7 +12,7 @@
 
 #include "crash_site.h"
 #include "reports.h"
-#include "settings.h"
+#include "support/setting.h"
 
 namespace tenure::test {
 namespace {

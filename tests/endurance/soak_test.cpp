@@ -11,10 +11,10 @@
 #include <set>
 
 #include "gauge.h"
-#include "settings.h"
 #include "soak_work.h"
 #include "support/backend.h"
 #include "support/redis_server.h"
+#include "support/setting.h"
 
 namespace tenure::test {
 namespace {

@@ -1,11 +1,4 @@
-# fuzz_replay_test runs each target briefly in any build. For long runs, with clang:
-#
-#   meson setup build-fuzz -Dfuzzers=true -Dbuildtype=plain -Db_lundef=false \
-#     -Db_sanitize=address,undefined \
-#     -Dcpp_args='-O1 -gline-tables-only -fsanitize=fuzzer-no-link -fno-sanitize-recover=all'
-#   ninja -C build-fuzz tests/fuzz/fuzz_texts
-#   mkdir corpus && build-fuzz/tests/fuzz/fuzz_texts corpus -max_total_time=600
-#
+# fuzz_replay_test runs each target briefly in any build, and `tools/dev fuzz` runs them for long.
 # An input that shows a fault goes into its target's seeds().
 fuzz_targets = static_library(
   'fuzz_targets',

@@ -11,15 +11,11 @@
 
 #include "driver.h"
 #include "objects/objects.h"
+#include "support/setting.h"
 #include "support/store_wrapper.h"
 
 namespace tenure::test {
 namespace {
-
-uint64_t setting(const char* name, uint64_t otherwise) {
-  const char* text = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing sets any.
-  return text == nullptr ? otherwise : std::stoull(text);
-}
 
 // After each batch, adds one to a reference count, until it has found one to add to.
 class MiscountingStore final : public StoreWrapper {
@@ -67,13 +63,13 @@ class RandomOperations : public ObjectTest {
 TENURE_ON_EVERY_BACKEND(RandomOperations);
 
 TEST_P(RandomOperations, AgreeWithTheModel) {
-  const uint64_t first = setting("TENURE_MODEL_SEED", 1);
-  const uint64_t seeds = setting("TENURE_MODEL_SEEDS", clock() ? 6 : 3);
-  const uint64_t steps = setting("TENURE_MODEL_STEPS", 500);
+  const auto first = setting<uint64_t>("TENURE_MODEL_SEED", 1);
+  const auto seeds = setting<uint64_t>("TENURE_MODEL_SEEDS", clock() ? 6 : 3);
+  const auto steps = setting<uint64_t>("TENURE_MODEL_STEPS", 500);
   for (uint64_t seed = first; seed < first + seeds; ++seed) {
     SCOPED_TRACE("TENURE_MODEL_SEED=" + std::to_string(seed));
     ns.set_default_policy(Policy::permanent());
-    ASSERT_NO_THROW(run(seed, steps, setting("TENURE_MODEL_CHECK_EVERY", 1)));
+    ASSERT_NO_THROW(run(seed, steps, setting<uint64_t>("TENURE_MODEL_CHECK_EVERY", 1)));
     reclaim();
     ASSERT_TRUE(only_bookkeeping_is_left());
   }

@@ -8,6 +8,8 @@
 
 #include "embedded/database.h"
 
+#include "support/setting.h"
+
 namespace tenure::test {
 namespace {
 
@@ -99,11 +101,6 @@ std::string state_of_objects(const StorePointer& store) {
   return state;
 }
 
-uint64_t from_environment(const char* name, uint64_t otherwise) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? std::stoull(value) : otherwise;
-}
-
 }  // namespace
 
 const Workload batches{run_a_batch, state_of_keys};
@@ -131,8 +128,8 @@ std::string empty_state(const Workload& workload) {
 }
 
 std::vector<uint64_t> seeds(uint64_t usual_count) {
-  std::vector<uint64_t> all(from_environment("TENURE_ROUNDS", usual_count));
-  std::iota(all.begin(), all.end(), from_environment("TENURE_SEED", 0));
+  std::vector<uint64_t> all(setting("TENURE_ROUNDS", usual_count));
+  std::iota(all.begin(), all.end(), setting<uint64_t>("TENURE_SEED", 0));
   return all;
 }
 
