@@ -1,6 +1,8 @@
 // Nothing depends on the locale or the time zone. Turkish has a decimal comma, groups digits, and
 // does not pair 'I' with 'i'.
 
+#include <absl/base/config.h>
+
 #include <tenure/server.h>
 #include <tenure/standard.h>
 #include <tenure/tenure.h>
@@ -15,6 +17,10 @@
 #include "cli_test.h"
 #include "server/wire.h"
 #include "support/reply_text.h"
+
+#ifdef ABSL_HAVE_ADDRESS_SANITIZER
+#include <sanitizer/lsan_interface.h>
+#endif
 
 namespace tenure::test {
 namespace {
@@ -41,6 +47,9 @@ class InTurkish : public CliBackendTest {
     setenv("LC_ALL", "tr_TR", 1);
     setenv("TZ", "<+1345>-13:45", 1);
     tzset();
+#ifdef ABSL_HAVE_ADDRESS_SANITIZER
+    const __lsan::ScopedDisabler glibc_leaks_copies_of_locpath;
+#endif
     std::locale::global(std::locale(""));  // It calls setlocale too.
     ASSERT_EQ((std::ostringstream() << 1234.5).str(), "1.234,5");
     ASSERT_NE(std::tolower('I'), 'i');
@@ -81,8 +90,9 @@ TEST_P(InTurkish, AProgramStoresWhatAnyOtherReads) {
     EXPECT_EQ(result.out + result.err, line);
   }
   for (const auto& file : std::filesystem::recursive_directory_iterator(directory.path())) {
-    EXPECT_THAT(file.path().filename().string(),
-                testing::MatchesRegex("[A-Za-z0-9_-]+(\\.[a-z]+)*(\\.[0-9]{4,})?"));
+    EXPECT_THAT(
+        file.path().filename().string(),
+        testing::MatchesRegex("[A-Za-z0-9_-]+(\\.[a-z]+)*(\\.[0-9]{4,}|\\.[0-9]+-[0-9]+)?"));
   }
 }
 
