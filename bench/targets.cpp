@@ -1,5 +1,6 @@
 #include "targets.h"
 
+#include <absl/strings/str_cat.h>
 #include <absl/strings/str_format.h>
 
 #include <cmath>
@@ -13,8 +14,13 @@ std::vector<Target>& targets() {
   return all;
 }
 
+std::vector<Ceiling>& ceilings() {
+  static std::vector<Ceiling> all;
+  return all;
+}
+
 // None unless every benchmark concerned has run.
-std::optional<double> ratio_of(const Target& target, const std::map<std::string, double>& seconds) {
+std::optional<double> ratio_of(const Target& target, const std::map<std::string, double>& figures) {
   const std::string_view group = target.subject;
   double product = 1;
   int count = 0;
@@ -22,8 +28,8 @@ std::optional<double> ratio_of(const Target& target, const std::map<std::string,
     const std::string_view name = part.subject;
     if (group.ends_with('/') ? name == group || !name.starts_with(group) : &part != &target)
       continue;
-    if (!seconds.contains(part.subject) || !seconds.contains(part.peer)) return std::nullopt;
-    product *= seconds.at(part.peer) / seconds.at(part.subject);
+    if (!figures.contains(part.subject) || !figures.contains(part.peer)) return std::nullopt;
+    product *= figures.at(part.peer) / figures.at(part.subject);
     ++count;
   }
   return std::pow(product, 1.0 / count);
@@ -34,6 +40,10 @@ std::optional<double> ratio_of(const Target& target, const std::map<std::string,
 Target::Target(const char* subject_name, double wanted, const char* peer_name)
     : subject(subject_name), times(wanted), peer(peer_name) {
   targets().push_back(*this);
+}
+
+Ceiling::Ceiling(const char* counter_name, double limit) : counter(counter_name), most(limit) {
+  ceilings().push_back(*this);
 }
 
 bool TargetReporter::ReportContext(const Context& context) {
@@ -47,7 +57,9 @@ void TargetReporter::ReportRuns(const std::vector<Run>& runs) {
     if (run.run_type == Run::RT_Aggregate && run.aggregate_name != "median") continue;
     std::string name = run.run_name.function_name;
     if (!run.run_name.args.empty()) name += "/" + run.run_name.args;
-    seconds_[name] = run.GetAdjustedRealTime() / benchmark::GetTimeUnitMultiplier(run.time_unit);
+    figures_[name] = run.GetAdjustedRealTime() / benchmark::GetTimeUnitMultiplier(run.time_unit);
+    for (const auto& [counter, figure] : run.counters)
+      figures_[absl::StrCat(name, "#", counter)] = figure;
   }
 }
 
@@ -56,12 +68,19 @@ void TargetReporter::Finalize() {
   display_->Finalize();
   GetOutputStream() << std::flush;
   for (const Target& target : targets()) {
-    const std::optional<double> measured = ratio_of(target, seconds_);
+    const std::optional<double> measured = ratio_of(target, figures_);
     if (!measured) continue;
     const double ratio = *measured;
-    GetErrorStream() << absl::StrFormat("%-6s %s is %.2fx as fast as %s (target %.3gx)\n",
+    GetErrorStream() << absl::StrFormat("%-6s %s is %.2fx as good as %s (target %.3gx)\n",
                                         ratio >= target.times ? "met" : "MISSED", target.subject,
                                         ratio, target.peer, target.times);
+  }
+  for (const Ceiling& ceiling : ceilings()) {
+    const auto figure = figures_.find(ceiling.counter);
+    if (figure == figures_.end()) continue;
+    GetErrorStream() << absl::StrFormat("%-6s %s is %.3g (target at most %.3g)\n",
+                                        figure->second <= ceiling.most ? "met" : "MISSED",
+                                        ceiling.counter, figure->second, ceiling.most);
   }
 }
 

@@ -14,13 +14,22 @@ namespace tenure::bench {
 //
 //   const Target beats_lmdb("get/tenure", 2, "get/lmdb");
 //
-// Names that end in "/" stand for the geometric mean of the targets under them.
+// Names that end in "/" stand for the geometric mean of the targets under them. "NAME#COUNTER"
+// stands for that counter in place of the time; less must be better.
 struct Target {
   Target(const char* subject_name, double wanted, const char* peer_name);
 
   const char* subject;
   double times;
   const char* peer;
+};
+
+// A target with no peer: "NAME#COUNTER" is to be at most `most`.
+struct Ceiling {
+  Ceiling(const char* counter_name, double limit);
+
+  const char* counter;
+  double most;
 };
 
 // Displays results as usual, then the ratio for each target whose two benchmarks both ran. With
@@ -33,7 +42,7 @@ class TargetReporter final : public benchmark::BenchmarkReporter {
 
  private:
   std::unique_ptr<BenchmarkReporter> display_{benchmark::CreateDefaultDisplayReporter()};
-  std::map<std::string, double> seconds_;  // For one iteration, by name.
+  std::map<std::string, double> figures_;  // Seconds for one iteration, and counters, by name.
 };
 
 }  // namespace tenure::bench
