@@ -3,6 +3,8 @@ topics = files(
   'attached_read.cpp',
   'coordination.cpp',
   'deep_write.cpp',
+  'redis_many.cpp',
+  'redis_trees.cpp',
   'round_trips.cpp',
   'serving.cpp',
   'store_get.cpp',

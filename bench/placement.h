@@ -8,28 +8,44 @@
 
 namespace tenure::bench {
 
-// Keeps a server and the calling thread on one core while it lives. Left to the scheduler, they
-// share one in some runs and not in others, which changes a round trip several times over.
-class SameCore {
+// Keeps a server and the calling thread on one core, or on two, while it lives. Left to the
+// scheduler, they share one in some runs and not in others, which changes a round trip several
+// times over.
+class Placement {
  public:
-  explicit SameCore(const test::RedisServer& server) {
+  enum class Cores : uint8_t { one, two };
+
+  Placement(const test::RedisServer& server, Cores cores) {
     sched_getaffinity(0, sizeof before_, &before_);
-    size_t first = 0;
-    while (!CPU_ISSET(first, &before_)) ++first;
-    cpu_set_t core;
-    CPU_ZERO(&core);
-    CPU_SET(first, &core);
-    if (sched_setaffinity(std::stoi(server.info("process_id")), sizeof core, &core) != 0 ||
-        sched_setaffinity(0, sizeof core, &core) != 0) {
-      throw std::runtime_error("cannot pin the server and the client to a core");
-    }
+    const size_t first = allowed_core(0);
+    pin(std::stoi(server.info("process_id")),
+        cores == Cores::one ? first : allowed_core(first + 1));
+    pin(0, first);
   }
-  SameCore(const SameCore&) = delete;
-  SameCore& operator=(const SameCore&) = delete;
-  ~SameCore() { sched_setaffinity(0, sizeof before_, &before_); }
+  Placement(const Placement&) = delete;
+  Placement& operator=(const Placement&) = delete;
+  ~Placement() { sched_setaffinity(0, sizeof before_, &before_); }
 
  private:
+  size_t allowed_core(size_t from) const {
+    while (from < CPU_SETSIZE && !CPU_ISSET(from, &before_)) ++from;
+    return from;
+  }
+
+  static void pin(pid_t process, size_t core) {
+    cpu_set_t cores;
+    CPU_ZERO(&cores);
+    CPU_SET(core, &cores);
+    if (sched_setaffinity(process, sizeof cores, &cores) != 0) {
+      throw std::runtime_error("cannot pin the server and the client to their cores");
+    }
+  }
+
   cpu_set_t before_;
+};
+
+struct SameCore : Placement {
+  explicit SameCore(const test::RedisServer& server) : Placement(server, Cores::one) {}
 };
 
 }  // namespace tenure::bench

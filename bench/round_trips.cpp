@@ -1,10 +1,9 @@
 // Object operations on a local Redis: the round trips that each takes, and its latency beside that
 // of a bare GET through hiredis. tests/objects/storage_test.cpp holds the counts to their limits.
 
-#include <hiredis.h>
 #include <tenure/tenure.h>
 
-#include "support/redis_server.h"
+#include "redis_peer.h"
 #include "support/store_wrapper.h"
 #include "targets.h"
 #include "workload.h"
@@ -74,22 +73,11 @@ void time_operation(benchmark::State& state, const Operation& operation, const P
 void bare_get(benchmark::State& state) {
   if (!test::RedisServer::installed()) return state.SkipWithError("no redis-server on PATH");
   const test::RedisServer server;
-  const std::unique_ptr<redisContext, decltype(&redisFree)> context(
-      redisConnectUnix(server.socket_path().c_str()), redisFree);
-  const auto check = [&](void* reply) {
-    if (reply == nullptr) throw std::runtime_error(context->errstr);
-    freeReplyObject(reply);
-  };
+  RedisPeer peer(server);
   Workload workload(key_count);
-  for (size_t i = 0; i < key_count; ++i) {
-    const std::string_view value = workload.next_value();
-    check(redisCommand(context.get(), "SET %s %b", Workload::key(i).c_str(), value.data(),
-                       value.size()));
-  }
-  for ([[maybe_unused]] auto iteration : state) {
-    const std::string_view key = workload.next_key();
-    check(redisCommand(context.get(), "GET %b", key.data(), key.size()));
-  }
+  for (size_t i = 0; i < key_count; ++i)
+    peer.call({"SET", Workload::key(i), workload.next_value()});
+  for ([[maybe_unused]] auto iteration : state) peer.call({"GET", workload.next_key()});
 }
 
 BENCHMARK(bare_get)->Name("redis/bare_get")->Iterations(calls)->UseRealTime();

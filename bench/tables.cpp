@@ -1,13 +1,12 @@
 // Tables of 10 numeric columns on a local Redis: a column beside a bare GET of as many bytes, and
 // work on 100 rows in a large table beside the same in a small one.
 
-#include <hiredis.h>
 #include <tenure/table.h>
 #include <tenure/tenure.h>
 
 #include <random>
 
-#include "support/redis_server.h"
+#include "redis_peer.h"
 #include "targets.h"
 
 namespace tenure::bench {
@@ -66,15 +65,10 @@ struct Scene {
 
 void bare_get(benchmark::State& state) {
   if (!test::RedisServer::installed()) return state.SkipWithError("no redis-server on PATH");
-  const std::unique_ptr<redisContext, decltype(&redisFree)> context(
-      redisConnectUnix(Scene::shared().server.socket_path().c_str()), redisFree);
-  const auto check = [&](void* reply) {
-    if (reply == nullptr) throw std::runtime_error(context->errstr);
-    freeReplyObject(reply);
-  };
+  RedisPeer peer(Scene::shared().server);
   const std::string bytes(large * sizeof(double), 'x');
-  check(redisCommand(context.get(), "SET column %b", bytes.data(), bytes.size()));
-  for ([[maybe_unused]] auto iteration : state) check(redisCommand(context.get(), "GET column"));
+  peer.call({"SET", "column", bytes});
+  for ([[maybe_unused]] auto iteration : state) peer.call({"GET", "column"});
 }
 
 struct Operation {
