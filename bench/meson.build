@@ -3,8 +3,11 @@ topics = files(
   'attached_read.cpp',
   'coordination.cpp',
   'deep_write.cpp',
+  'expiry.cpp',
+  'footprint.cpp',
   'redis_many.cpp',
   'redis_trees.cpp',
+  'reopen.cpp',
   'round_trips.cpp',
   'serving.cpp',
   'store_get.cpp',
@@ -15,7 +18,7 @@ topics = files(
 executable(
   'tenure-bench',
   topics,
-  files('main.cpp', 'targets.cpp', 'workload.cpp'),
+  files('contender.cpp', 'launched_server.cpp', 'main.cpp', 'targets.cpp', 'workload.cpp'),
   cpp_args: '-DTENURE_COMMAND="@0@"'.format(tenure_command.full_path()),
   include_directories: backend_headers,
   dependencies: [

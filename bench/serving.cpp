@@ -4,31 +4,14 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
-#include <ctime>
 #include <deque>
 #include <thread>
 
-#include "support/loopback.h"
-#include "support/process.h"
-#include "support/temp_dir.h"
+#include "launched_server.h"
 #include "targets.h"
 
 namespace tenure::bench {
 namespace {
-
-using Words = std::vector<std::string>;
-
-Words launch_command(const std::string& server, const std::string& port,
-                     const std::string& directory) {
-  if (server == "valkey") {
-    return {"valkey-server", "--bind",  "127.0.0.1", "--port", port,
-            "--dir",         directory, "--save",    ""};
-  }
-  if (server == "kvrocks")
-    return {"kvrocks", "--bind", "127.0.0.1", "--port", port, "--dir", directory};
-  const std::string url = server == "memory" ? "memory:" : "rocksdb:" + directory + "/data";
-  return {TENURE_COMMAND, "--url", url, "serve", "--port", port};
-}
 
 std::string request_count() {
   const char* count = std::getenv("TENURE_BENCH_REQUESTS");
@@ -41,44 +24,28 @@ bool drive(const std::string& port, const std::string& command) {
              .status == 0;
 }
 
-double cpu_seconds(const test::Process& process) {
-  clockid_t clock{};
-  timespec time{};
-  if (clock_getcpuclockid(process.pid(), &clock) != 0 || clock_gettime(clock, &time) != 0) {
-    throw std::runtime_error("cannot read the server's CPU time");
-  }
-  return static_cast<double>(time.tv_sec) + (1e-9 * static_cast<double>(time.tv_nsec));
-}
-
 // So that the folds and compactions that a run has started count against it.
-double cpu_seconds_once_idle(const test::Process& process) {
+double cpu_seconds_once_idle(int pid) {
   constexpr double idle_seconds = 0.005;
-  double seconds = cpu_seconds(process);
+  double seconds = cpu_seconds(pid);
   test::eventually([&] {
     std::this_thread::sleep_for(std::chrono::milliseconds(150));
-    const double before = std::exchange(seconds, cpu_seconds(process));
+    const double before = std::exchange(seconds, cpu_seconds(pid));
     return seconds - before < idle_seconds;
   });
   return seconds;
 }
 
 void serve(benchmark::State& state, const std::string& server, const std::string& command) {
-  const test::TempDir directory;
-  const std::string port = std::to_string(test::Listener().port());
-  const Words launch = launch_command(server, port, directory.path());
-  test::Process process(launch);
-  test::eventually([&] {
-    return !process.running() || test::run({"redis-cli", "-p", port, "ping"}).out == "PONG\n";
-  });
-  if (!process.running()) {
-    state.SkipWithError(("skipped: cannot run " + launch[0]).c_str());
-    return;
-  }
+  LaunchedServer launched(server);
+  if (!launched.runs_or_skips(state)) return;
+  const std::string& port = launched.port();
   bool succeeded = command != "get" || drive(port, "set");
   for ([[maybe_unused]] auto iteration : state) {
-    const double before = cpu_seconds_once_idle(process);
+    const double before = cpu_seconds_once_idle(launched.pid());
     succeeded = succeeded && drive(port, command);
-    const double each = (cpu_seconds_once_idle(process) - before) / std::stod(request_count());
+    const double each =
+        (cpu_seconds_once_idle(launched.pid()) - before) / std::stod(request_count());
     state.SetIterationTime(each);
     state.counters["ops_per_cpu_second"] = 1 / each;
   }
