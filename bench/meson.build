@@ -5,6 +5,7 @@ topics = files(
   'deep_write.cpp',
   'expiry.cpp',
   'footprint.cpp',
+  'objects.cpp',
   'redis_many.cpp',
   'redis_trees.cpp',
   'reopen.cpp',
@@ -13,6 +14,7 @@ topics = files(
   'store_get.cpp',
   'store_set.cpp',
   'tables.cpp',
+  'threads.cpp',
 )
 
 executable(

@@ -10,6 +10,7 @@
 #include <set>
 
 #include "embedded/box.h"
+#include "embedded/brief_mutex.h"
 
 namespace tenure::embedded {
 
@@ -45,7 +46,7 @@ struct alignas(64) Shard {
   // put() counts entries, and the caller counts boxes, in any shard.
   void count(Usage change);
 
-  std::mutex mutex;
+  BriefMutex mutex;
   NameTable<Entry> entries;
   TimerWheel wheel;
   uint64_t expired = 0;

@@ -3,6 +3,7 @@ embedded_part = static_library(
   files(
     'backup.cpp',
     'box.cpp',
+    'brief_mutex.cpp',
     'cold_values.cpp',
     'commands/bit_commands.cpp',
     'commands/call.cpp',

@@ -1,5 +1,7 @@
 #include "embedded/open.h"
 
+#include <tenure/in_process.h>
+
 #include <algorithm>
 #include <charconv>
 #include <set>
@@ -20,7 +22,7 @@ struct WholeDatabase : std::shared_ptr<Database> {
   }
 };
 
-class EmbeddedStore final : public Store, public Servable {
+class EmbeddedStore final : public Store, public Servable, public detail::InProcess {
  public:
   EmbeddedStore(std::shared_ptr<Database> database, StoreSettings settings, Sync sync)
       : Store(std::move(settings)),

@@ -13,6 +13,15 @@ namespace {
 constexpr size_t most_searched_linearly = 12;
 // A box with up to this many elements is freed on the spot, in some tens of microseconds.
 constexpr size_t most_freed_at_once = 256;
+// Of a small value, in bytes. The processor sees for itself that a longer one is read in order.
+constexpr size_t most_prefetched = 256;
+
+void prefetch(const void* start, size_t bytes) {
+  constexpr uintptr_t line = 64;
+  const auto* text = static_cast<const char*>(start);
+  for (size_t offset = 0; offset < bytes; offset += line) __builtin_prefetch(text + offset);
+  __builtin_prefetch(text + bytes);
+}
 
 }  // namespace
 
@@ -23,6 +32,14 @@ Transaction::~Transaction() {
 }
 
 Slot& Transaction::add(std::string_view key) {
+  if (!slots_by_key_) {
+    // Commands that name one key often share its text, which then needs no hashing.
+    for (Slot* known : slots_) {
+      if (known->key.text.data() == key.data() && known->key.text.size() == key.size()) {
+        return *known;
+      }
+    }
+  }
   const Name name(key);
   if (slots_by_key_) {
     if (const auto known = slots_by_key_->find(key); known != slots_by_key_->end()) {
@@ -36,6 +53,8 @@ Slot& Transaction::add(std::string_view key) {
   Slot* slot = std::construct_at(scratch_.allocate<Slot>(1), name);
   slots_.push_back(slot);
   shards_ |= uint64_t{1} << Keyspace::shard_of(name);
+  // Another core may have held the lock last.
+  __builtin_prefetch(&keyspace_.shard(Keyspace::shard_of(name)), /*rw=*/1);
   if (slots_by_key_) {
     slots_by_key_->emplace(key, slot);
   } else if (slots_.size() > most_searched_linearly) {
@@ -83,6 +102,8 @@ void Transaction::fill(Slot& slot, Entry* entry) {
   slot.stored = entry;
   entry->note_use();
   slot.value = entry->value();
+  if (slot.value.box != nullptr) prefetch(slot.value.box, sizeof(TableBox));
+  prefetch(slot.value.bytes.data(), std::min(slot.value.bytes.size(), most_prefetched));
   slot.expired = entry->deadline() != no_deadline && entry->is_due(now());
   if (slot.expired) clear(slot);
 }
@@ -210,7 +231,9 @@ bool Transaction::splice(Slot& slot, Type type, size_t begin, size_t end,
   }
   char* const start = slot.buffer.data();
   if (old.data() != start) old.copy(start, begin);
-  if (end < old.size()) std::memmove(start + begin + added, old.data() + end, old.size() - end);
+  if (end < old.size() && start + begin + added != old.data() + end) {
+    std::memmove(start + begin + added, old.data() + end, old.size() - end);
+  }
   char* out = start + begin;
   for (const std::string_view item : items) out = packed::write(out, item);
   assign(slot, type, {start, size});

@@ -45,6 +45,11 @@ Binding Binding::of(const Keys& keys, const Node& node, const Record* alias) {
 }
 
 void Binding::guard(Batch& batch) const {
+  // Among many handles these are cache misses, which can overlap.
+  for (const std::string* key : {&elements_key, &self.key, &root.key, &root_elements_key}) {
+    __builtin_prefetch(key->data());
+    __builtin_prefetch(key->data() + key->size());
+  }
   for (const Claim* claim : {&alias, &self, &root}) {
     if (claim->key.empty()) continue;
     batch.guard(expect::equals(claim->head), Op::hget, Borrowed{claim->key}, Borrowed{field::head});

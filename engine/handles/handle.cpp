@@ -35,7 +35,7 @@ Handle::Handle(std::shared_ptr<Space> space, std::string_view name, Follows foll
     : space_(std::move(space)),
       name_(name),
       id_(follows == Follows::id ? binding.id : ""),
-      binding_(std::make_shared<const Binding>(std::move(binding))) {}
+      first_(std::move(binding)) {}
 
 std::unique_lock<std::mutex> Handle::try_to_lock() {
   // A forked child may inherit the mutex locked. The binding is only a cache, so it goes without.
@@ -49,17 +49,22 @@ std::unique_lock<std::mutex> Handle::try_to_lock() {
 }
 
 std::shared_ptr<const Binding> Handle::remembered() {
+  if (!has_later_.load(std::memory_order_acquire)) return {std::shared_ptr<void>(), &first_};
   const auto lock = try_to_lock();
-  return lock ? binding_ : nullptr;
+  return lock ? later_ : nullptr;
 }
 
 void Handle::remember(std::shared_ptr<const Binding> binding) {
-  if (const auto lock = try_to_lock()) binding_.swap(binding);
+  if (const auto lock = try_to_lock()) {
+    later_.swap(binding);
+    has_later_.store(true, std::memory_order_release);
+  }
 }
 
 std::shared_ptr<const Binding> Handle::binding() {
   std::shared_ptr<const Binding> binding = remembered();
-  return binding != nullptr ? binding : look();
+  if (binding == nullptr) binding = look();
+  return binding;
 }
 
 std::shared_ptr<const Binding> Handle::look() {

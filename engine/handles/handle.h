@@ -6,6 +6,7 @@
 
 #include <absl/functional/function_ref.h>
 
+#include <atomic>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -25,7 +26,7 @@ class Handle {
   const std::string& name() const { return name_; }
   bool follows_name() const { return id_.empty(); }
 
-  // The binding as last seen, which may be stale.
+  // The binding as last seen, which may be stale. It must not outlive the handle.
   std::shared_ptr<const Binding> binding();
   // Reads the binding anew. Throws ObjectGone.
   std::shared_ptr<const Binding> look();
@@ -49,7 +50,10 @@ class Handle {
   const std::string name_;
   const std::string id_;  // Empty if it follows the name.
   std::mutex mutex_;
-  std::shared_ptr<const Binding> binding_;  // Guarded by mutex_.
+  std::shared_ptr<const Binding> later_;  // Guarded by mutex_.
+  std::atomic<bool> has_later_ = false;
+  // Most handles never need another, and this one takes no lock and no count to use.
+  const Binding first_;
 };
 
 // `actual` and `wanted` are null for a scalar.

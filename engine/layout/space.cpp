@@ -2,6 +2,7 @@
 
 #include "layout/head.h"
 
+#include <tenure/in_process.h>
 #include <tenure/uri.h>
 
 namespace tenure::engine {
@@ -35,7 +36,11 @@ void throw_failure(const Reply& error, std::string_view subject) {
 }
 
 Space::Space(std::shared_ptr<Store> store, std::string_view domain_name, std::string_view name)
-    : store_(std::move(store)), domain_name_(domain_name), name_(name), keys_(domain_name, name) {}
+    : store_(std::move(store)),
+      domain_name_(domain_name),
+      name_(name),
+      keys_(domain_name, name),
+      is_in_process_(dynamic_cast<detail::InProcess*>(store_.get()) != nullptr) {}
 
 Space::Space(std::shared_ptr<Store> store, std::string_view domain_name, std::string_view name,
              std::shared_ptr<OpenDomain> domain, Activity& activity)

@@ -37,6 +37,8 @@ class Space {
   const std::string& domain_name() const { return domain_name_; }
   const std::string& name() const { return name_; }
   const Keys& keys() const { return keys_; }
+  // See detail::InProcess.
+  bool is_in_process() const { return is_in_process_; }
   bool is_same_as(const Space& other) const {
     return store_ == other.store_ && keys_.prefix() == other.keys_.prefix();
   }
@@ -68,6 +70,7 @@ class Space {
   std::string domain_name_;
   std::string name_;
   Keys keys_;
+  bool is_in_process_;
   // Milliseconds: positive for ttl, negative for sliding, zero for permanent.
   mutable std::atomic<int64_t> known_default_ = 0;
 };

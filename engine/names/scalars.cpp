@@ -12,9 +12,22 @@ namespace {
 
 bool is_leased(const Policy& policy) { return policy.kind() == Policy::Kind::leased; }
 
-// Adds the commands, given the record's key and the scalar's policy: its old one, or, if the name
-// may be absent, the one that it would be created with.
-using Build = absl::FunctionRef<void(Batch&, std::string_view key, const Policy& current)>;
+// A scalar's record, as one attempt at a write expects it to be.
+struct Attempt {
+  Borrowed key;
+  Policy policy;  // Its old one, or, if it may be absent, the one that it would be created with.
+  std::string head;
+  bool may_be_absent;
+  std::optional<size_t> dated = std::nullopt;  // The reply that says whether it was absent.
+
+  // Follows the command that creates the record, and goes before any deadline.
+  void date_if_new(Batch& batch) {
+    if (may_be_absent) dated = batch.add(Op::hsetnx, key, Borrowed{field::created}, NowPlus{});
+  }
+};
+
+// Adds the commands.
+using Build = absl::FunctionRef<void(Batch&, Attempt&)>;
 
 enum class Creates : uint8_t { yes, no };
 
@@ -22,20 +35,31 @@ bool try_write(const Space& space, std::string_view name, const std::optional<Po
                Creates creates, Replies& replies, Build build) {
   if (given && is_leased(*given)) return false;
   const std::string key = space.keys().record(name);
+  // A batch that may create the name locks the namespace's record, as do all others of its kind. So
+  // where a wrong guess is cheap, a thread that has been updating names expects to update this one.
+  thread_local bool has_been_updating = false;
   std::optional<Policy> found;
+  if (creates == Creates::yes && space.is_in_process() && has_been_updating) {
+    found = given.value_or(space.known_default());
+  }
   while (true) {
     const Policy default_policy = space.known_default();
     const Policy current = found.value_or(given.value_or(default_policy));
-    const std::string head = scalar_head(current);
+    Attempt attempt{{key}, current, scalar_head(current), /*may_be_absent=*/!found};
     Batch batch;
-    batch.guard(found ? expect::equals(head) : expect::equals_or_absent(head), Op::hget,
-                Borrowed{key}, Borrowed{field::head});
+    batch.guard(found ? expect::equals(attempt.head) : expect::equals_or_absent(attempt.head),
+                Op::hget, attempt.key, Borrowed{field::head});
     const size_t is_free =
-        batch.guard(expect::absent(), Op::hget, Borrowed{key}, Borrowed{field::hold});
+        batch.guard(expect::absent(), Op::hget, attempt.key, Borrowed{field::hold});
     if (!found && creates == Creates::yes) space.guard_default(batch, default_policy);
-    build(batch, key, current);
+    build(batch, attempt);
     space.write(batch, replies, name);
-    if (!replies.refused()) return true;
+    if (!replies.refused()) {
+      if (creates == Creates::yes) {
+        has_been_updating = !attempt.dated || replies[*attempt.dated].integer() == 0;
+      }
+      return true;
+    }
 
     const Reply& answer = replies.found();
     if (replies.failed_guard() == is_free) {
@@ -58,46 +82,46 @@ bool try_write(const Space& space, std::string_view name, const std::optional<Po
 
 bool try_set_scalar(const Space& space, std::string_view name, std::string_view text,
                     const std::optional<Policy>& policy) {
+  const auto build = [&](Batch& batch, Attempt& attempt) {
+    const Policy next = policy.value_or(attempt.policy);
+    const bool keeps_policy = next == attempt.policy;
+    if (!keeps_policy) attempt.head = scalar_head(next);
+    batch.add(Op::hset, attempt.key, Borrowed{field::head}, Borrowed{attempt.head},
+              Borrowed{field::value}, Borrowed{text}, Borrowed{field::updated}, NowPlus{});
+    attempt.date_if_new(batch);
+    const bool keeps_deadline = !policy && next.kind() == Policy::Kind::until;
+    const bool never_had_one = keeps_policy && next == Policy::permanent();
+    if (keeps_deadline || never_had_one) return;
+    Deadline::starting(next).apply_to(batch, attempt.key.text);
+  };
   Replies replies;
-  return try_write(space, name, policy, Creates::yes, replies,
-                   [&](Batch& batch, std::string_view key, const Policy& current) {
-                     const Policy next = policy.value_or(current);
-                     batch.add(Op::hset, Borrowed{key}, Borrowed{field::head}, scalar_head(next),
-                               Borrowed{field::value}, Borrowed{text}, Borrowed{field::updated},
-                               NowPlus{});
-                     batch.add(Op::hsetnx, Borrowed{key}, Borrowed{field::created}, NowPlus{});
-                     const bool keeps_deadline = !policy && next.kind() == Policy::Kind::until;
-                     const bool never_had_one = next == current && next == Policy::permanent();
-                     if (keeps_deadline || never_had_one) return;
-                     Deadline::starting(next).apply_to(batch, key);
-                   });
+  return try_write(space, name, policy, Creates::yes, replies, build);
 }
 
 std::optional<int64_t> try_increment(const Space& space, std::string_view name, int64_t by,
                                      const std::optional<Policy>& policy) {
+  const auto build = [&](Batch& batch, Attempt& attempt) {
+    // It goes first, so that nothing else is written if it fails.
+    batch.add(Op::hincrby, attempt.key, Borrowed{field::value}, by);
+    batch.add(Op::hset, attempt.key, Borrowed{field::head}, Borrowed{attempt.head},
+              Borrowed{field::updated}, NowPlus{});
+    attempt.date_if_new(batch);
+    if (has_fixed_deadline(attempt.policy)) {
+      Deadline::starting(attempt.policy).apply_to(batch, attempt.key.text, "NX");
+    } else if (attempt.policy != Policy::permanent()) {
+      Deadline::starting(attempt.policy).apply_to(batch, attempt.key.text);
+    }
+  };
   Replies replies;
-  const bool done =
-      try_write(space, name, policy, Creates::yes, replies,
-                [&](Batch& batch, std::string_view key, const Policy& current) {
-                  // It goes first, so that nothing else is written if it fails.
-                  batch.add(Op::hincrby, Borrowed{key}, Borrowed{field::value}, by);
-                  batch.add(Op::hset, Borrowed{key}, Borrowed{field::head}, scalar_head(current),
-                            Borrowed{field::updated}, NowPlus{});
-                  batch.add(Op::hsetnx, Borrowed{key}, Borrowed{field::created}, NowPlus{});
-                  if (has_fixed_deadline(current)) {
-                    Deadline::starting(current).apply_to(batch, key, "NX");
-                  } else if (current != Policy::permanent()) {
-                    Deadline::starting(current).apply_to(batch, key);
-                  }
-                });
+  const bool done = try_write(space, name, policy, Creates::yes, replies, build);
   return done ? std::optional(replies[0].integer()) : std::nullopt;
 }
 
 std::optional<bool> try_erase_scalar(const Space& space, std::string_view name) {
   Replies replies;
-  const bool done = try_write(
-      space, name, std::nullopt, Creates::no, replies,
-      [](Batch& batch, std::string_view key, const Policy&) { batch.add(Op::unlink, key); });
+  const bool done =
+      try_write(space, name, std::nullopt, Creates::no, replies,
+                [](Batch& batch, const Attempt& attempt) { batch.add(Op::unlink, attempt.key); });
   return done ? std::optional(replies[0].integer() != 0) : std::nullopt;
 }
 

@@ -1,7 +1,8 @@
 #pragma once
 
 // Writes to a named scalar in one round trip. Each guesses that the name is absent or has the
-// policy that it would get anyway, and learns the truth from a guard if not.
+// policy that it would get anyway, and learns the truth from a guard if not. On a store in this
+// process the first guess may instead be that it is there.
 
 #include "layout/space.h"
 

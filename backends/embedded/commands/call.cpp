@@ -1,6 +1,7 @@
 #include "embedded/commands/call.h"
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/str_cat.h>
 
 #include <charconv>
 
@@ -33,6 +34,7 @@ bool Call::is(size_t arg, std::string_view word) const {
 }
 
 int64_t Call::integer(size_t arg) const {
+  if (args[arg].data() == moment.text.data() && !args[arg].empty()) return moment.millis;
   const std::optional<int64_t> number = parse_integer(args[arg]);
   if (!number) fail(not_an_integer);
   return *number;
@@ -56,9 +58,8 @@ std::optional<size_t> Call::optional_count() const {
 }
 
 std::string_view Call::text_of(int64_t number) const {
-  constexpr size_t longest = 20;
-  char* text = transaction.scratch().allocate<char>(longest);
-  return {text, std::to_chars(text, text + longest, number).ptr};
+  const absl::AlphaNum digits(number);
+  return transaction.scratch().copy({digits.data(), digits.size()});
 }
 
 void Call::reply_texts(std::span<const std::string_view> texts, Reply::Form form) const {

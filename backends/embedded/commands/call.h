@@ -50,6 +50,13 @@ struct ReplyBudget {
   size_t spent = 0;
 };
 
+// The argument that the batch's last NowPlus became. Its commands tend to repeat one, and to read
+// it as a number again.
+struct Moment {
+  int64_t millis = 0;
+  std::string_view text;
+};
+
 // One command as it runs. The number of its arguments fits its arity.
 struct Call {
   Op op;
@@ -58,6 +65,7 @@ struct Call {
   Transaction& transaction;
   Replies& replies;
   ReplyBudget& budget;
+  Moment& moment;
 
   // The key's slot, which holds a value of this type or none; otherwise WRONGTYPE.
   Slot& key(Type type, size_t index = 0) const {

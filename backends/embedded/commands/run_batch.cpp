@@ -26,7 +26,11 @@ std::span<const std::string_view> add_now(const Call& call, uint32_t relative_ti
   std::ranges::uninitialized_copy(call.args, std::span(args, call.args.size()));
   for (size_t i = 0; relative_times != 0 && i < call.args.size(); ++i, relative_times >>= 1U) {
     if ((relative_times & 1U) == 0) continue;
-    args[i] = call.text_of(checked_sum(call.integer(i), call.transaction.now()));
+    const int64_t millis = checked_sum(call.integer(i), call.transaction.now());
+    if (call.moment.text.empty() || call.moment.millis != millis) {
+      call.moment = {millis, call.text_of(millis)};
+    }
+    args[i] = call.moment.text;
   }
   return {args, call.args.size()};
 }
@@ -41,10 +45,10 @@ size_t bytes_of(const Reply& reply) {
 
 // Takes the command's keys off the front of `keys`. Returns false if the command failed.
 bool run(Transaction& transaction, const Command& command, Slot* const*& keys, Replies& replies,
-         ReplyBudget budget) {
+         ReplyBudget budget, Moment& moment) {
   Slot* const* first_key = keys;
   for_each_key(command, [&](std::string_view /*key*/) { ++keys; });
-  Call call{command.op, command.args, {first_key, keys}, transaction, replies, budget};
+  Call call{command.op, command.args, {first_key, keys}, transaction, replies, budget, moment};
   try {
     if (!info(command.op).accepts(command.args.size())) call.fail_arity();
     if (command.relative_times != 0) call.args = add_now(call, command.relative_times);
@@ -61,11 +65,7 @@ bool run(Transaction& transaction, const Command& command, Slot* const*& keys, R
 void run_batch(Transaction& transaction, const BatchView& batch, Replies& replies,
                const BatchRules& rules) {
   absl::InlinedVector<Slot*, 32> keys;
-  const auto add = [&](std::string_view key) {
-    // Neighbouring commands often name one key, which then needs no hashing.
-    const bool repeated = !keys.empty() && keys.back()->key.text == key;
-    keys.push_back(repeated ? keys.back() : &transaction.add(key));
-  };
+  const auto add = [&](std::string_view key) { keys.push_back(&transaction.add(key)); };
   for (const Guard& guard : batch.guards) {
     if (writes(guard.read)) {
       throw InvalidArgument("a guard must be a read, not " + std::string(info(guard.read.op).name));
@@ -77,9 +77,10 @@ void run_batch(Transaction& transaction, const BatchView& batch, Replies& replie
 
   Slot* const* next_key = keys.data();
   ReplyBudget budget{rules.most_reply_bytes};
+  Moment moment;
   for (size_t i = 0; i < batch.guards.size(); ++i) {
     replies.start(1);
-    run(transaction, batch.guards[i].read, next_key, replies, budget);
+    run(transaction, batch.guards[i].read, next_key, replies, budget, moment);
     if (!replies[0].meets(batch.guards[i].expected) ||
         (rules.abandoned != nullptr && *rules.abandoned)) {
       replies.refuse(i);
@@ -92,7 +93,8 @@ void run_batch(Transaction& transaction, const BatchView& batch, Replies& replie
       budget.spent += bytes_of(replies[replies.size() - 1]);
       budget.check();
     }
-    if (!run(transaction, command, next_key, replies, budget) && !rules.runs_past_errors) return;
+    if (!run(transaction, command, next_key, replies, budget, moment) && !rules.runs_past_errors)
+      return;
   }
 }
 

@@ -3,6 +3,20 @@
 #include "embedded/word.h"
 
 namespace tenure::embedded {
+namespace {
+
+// Names are mostly a few bytes, or differ early, and a loop settles those sooner than a call.
+bool is_same(std::string_view left, std::string_view right) {
+  constexpr size_t most_compared_singly = 8;
+  if (left.size() != right.size()) return false;
+  if (left.size() > most_compared_singly) return left[0] == right[0] && left == right;
+  for (size_t i = 0; i < left.size(); ++i) {
+    if (left[i] != right[i]) return false;
+  }
+  return true;
+}
+
+}  // namespace
 
 size_t Members::size() const {
   return box() != nullptr ? box()->size() : packed::count(slot_.value.bytes) / items_per_member();
@@ -14,11 +28,7 @@ Members::Place Members::locate(std::string_view name) const {
     const size_t begin = reader.offset();
     const std::string_view candidate = reader.next();
     const std::string_view value = next_value(reader);
-    // Most candidates of the right size differ in their first byte, which saves a call.
-    if (candidate.size() == name.size() && (name.empty() || candidate[0] == name[0]) &&
-        candidate == name) {
-      return {begin, reader.offset(), value};
-    }
+    if (is_same(candidate, name)) return {begin, reader.offset(), value};
   }
   return {reader.offset(), reader.offset(), {}};
 }
