@@ -2,6 +2,7 @@ embedded_tests = executable(
   'embedded_tests',
   files(
     'backup_test.cpp',
+    'brief_mutex_test.cpp',
     'expiry_test.cpp',
     'large_values_test.cpp',
     'long_runs_test.cpp',

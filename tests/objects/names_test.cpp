@@ -239,5 +239,27 @@ TEST_P(Namespaces, ScansShowEachNameOnceAndNoAnonymousObject) {
   EXPECT_TRUE(only_bookkeeping_is_left());
 }
 
+TEST_P(Namespaces, ANewNameAfterARunOfUpdatesStillDependsOnItsNamespace) {
+  const auto update = [&] {
+    for (int i = 0; i < 3; ++i) ns.set("old", i);
+  };
+  const TimePoint start = store->now();
+  update();
+  domain.get_namespace("main").set_default_policy(Policy::ttl(1h));
+  ns.set("new", 1);
+  EXPECT_EQ(ns.object("new").policy(), Policy::ttl(1h));
+  EXPECT_GE(ns.object("new").created_at(), start);
+
+  update();
+  EXPECT_EQ(ns.object("old").policy(), Policy::permanent());
+  EXPECT_EQ(ns.increment("count"), 1);
+  EXPECT_GE(ns.object("count").created_at(), start);
+
+  update();
+  domain.delete_namespace("main");
+  EXPECT_ERROR(ns.set("old", 1), NotFound);
+  EXPECT_TRUE(only_bookkeeping_is_left());
+}
+
 }  // namespace
 }  // namespace tenure::test
