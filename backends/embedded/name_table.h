@@ -1,6 +1,7 @@
 #pragma once
 
 #include <absl/container/flat_hash_set.h>
+#include <absl/container/inlined_vector.h>
 
 #include <algorithm>
 #include <new>
@@ -152,6 +153,7 @@ class NameTable {
     }
   };
   using Nodes = absl::flat_hash_set<Cell, Hash, Equal, NodeAllocator<Cell>>;
+  using Directory = absl::InlinedVector<uint32_t, 4>;
   struct Segment {
     Nodes nodes;
     unsigned depth = 0;  // How many first bits its hashes share.
@@ -180,7 +182,7 @@ class NameTable {
   void split(uint32_t hash) {
     const unsigned depth = segment_at(hash).depth;
     if (depth == depth_) {
-      std::vector<uint32_t> doubled(2 * directory_.size());
+      Directory doubled(2 * directory_.size());
       for (size_t i = 0; i < doubled.size(); ++i) doubled[i] = directory_[i / 2];
       directory_ = std::move(doubled);
       ++depth_;
@@ -216,8 +218,9 @@ class NameTable {
   }
 
   // Segments' numbers by a hash's first depth_ bits. A shallower segment fills several places.
-  std::vector<uint32_t> directory_;
-  std::vector<Segment> segments_;  // Side by side, so that they stay in the cache.
+  Directory directory_;
+  // Side by side, so that they stay in the cache. Most tables have one, which costs no miss here.
+  absl::InlinedVector<Segment, 1> segments_;
   std::vector<uint32_t> unused_;
   unsigned depth_ = 0;
   size_t size_ = 0;

@@ -16,6 +16,8 @@ constexpr size_t most_freed_at_once = 256;
 // Of a small value, in bytes. The processor sees for itself that a longer one is read in order.
 constexpr size_t most_prefetched = 256;
 
+uint64_t shard_bit(const Name& key) { return uint64_t{1} << Keyspace::shard_of(key); }
+
 void prefetch(const void* start, size_t bytes) {
   constexpr uintptr_t line = 64;
   const auto* text = static_cast<const char*>(start);
@@ -28,7 +30,7 @@ void prefetch(const void* start, size_t bytes) {
 Transaction::~Transaction() {
   if (!locked_) return;
   if (has_changes()) roll_back();
-  unlock();
+  unlock(shards_);
 }
 
 Slot& Transaction::add(std::string_view key) {
@@ -52,7 +54,7 @@ Slot& Transaction::add(std::string_view key) {
   }
   Slot* slot = std::construct_at(scratch_.allocate<Slot>(1), name);
   slots_.push_back(slot);
-  shards_ |= uint64_t{1} << Keyspace::shard_of(name);
+  shards_ |= shard_bit(name);
   // Another core may have held the lock last.
   __builtin_prefetch(&keyspace_.shard(Keyspace::shard_of(name)), /*rw=*/1);
   if (slots_by_key_) {
@@ -91,11 +93,20 @@ void Transaction::save_for_backup() {
   for (const Slot* slot : slots_) keyspace_.copy()->save(slot->key, slot->stored);
 }
 
-void Transaction::unlock() noexcept {
-  for (uint64_t bits = shards_; bits != 0; bits &= bits - 1) {
-    keyspace_.shard(std::countr_zero(bits)).mutex.unlock();
+void Transaction::keep_only(std::span<Slot* const> needed) noexcept {
+  if (needed.empty() || has_changes()) return;
+  uint64_t kept = 0;
+  for (const Slot* slot : needed) kept |= shard_bit(slot->key);
+  if (kept == shards_) return;
+  unlock(std::exchange(shards_, kept) & ~kept);
+  const auto is_unlocked = [&](const Slot* slot) { return (shard_bit(slot->key) & kept) == 0; };
+  slots_.erase(std::remove_if(slots_.begin(), slots_.end(), is_unlocked), slots_.end());
+}
+
+void Transaction::unlock(uint64_t shards) noexcept {
+  for (; shards != 0; shards &= shards - 1) {
+    keyspace_.shard(std::countr_zero(shards)).mutex.unlock();
   }
-  locked_ = false;
 }
 
 void Transaction::fill(Slot& slot, Entry* entry) {
@@ -138,7 +149,8 @@ int64_t Transaction::commit() noexcept {
   for (Box* box : created_) box->created = false;
   for (const Box* box : dropped_) box_growth_ -= box->bytes;
   if (box_growth_ != 0) keyspace_.shard(std::countr_zero(shards_)).count({.values = box_growth_});
-  unlock();
+  unlock(shards_);
+  locked_ = false;
 
   for (const Change& change : changes_) Element::Deleter()(change.out);
   for (Box* dropped : dropped_) {

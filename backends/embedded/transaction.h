@@ -52,6 +52,9 @@ class Transaction {
   // Locks the keys' shards in order and fills the slots. An expired key is cleared. Throws
   // ColdKeys.
   void lock();
+  // Unless something has changed already, unlocks the shards that have none of these keys and
+  // forgets their slots. No lock is taken afterwards, so the transaction is as atomic as before.
+  void keep_only(std::span<Slot* const> needed) noexcept;
   // Instead of add() and lock(): locks one shard and clears up to `limit` keys that are due.
   // Returns whether there may be more. `budget` is that of TimerWheel::find_due.
   bool lock_and_expire(size_t shard, size_t limit, size_t& budget);
@@ -95,12 +98,12 @@ class Transaction {
   void tell_observers(const Slot& slot) noexcept;
   [[gnu::cold]] void save_for_backup();
   void roll_back() noexcept;
-  void unlock() noexcept;
+  void unlock(uint64_t shards) noexcept;
 
   Keyspace& keyspace_;
   const BatchView* batch_;
   int64_t box_growth_ = 0;  // In bytes.
-  uint64_t shards_ = 0;     // A bit for each shard that has one of the keys.
+  uint64_t shards_ = 0;     // A bit for each shard that has one of the slots.
   bool locked_ = false;
   bool dirty_ = false;
   std::optional<int64_t> now_;

@@ -87,6 +87,8 @@ void run_batch(Transaction& transaction, const BatchView& batch, Replies& replie
       return;
     }
   }
+  // Many writers guard on one key, such as a namespace's record.
+  if (!batch.guards.empty()) transaction.keep_only({next_key, keys.data() + keys.size()});
   replies.start(batch.commands.size());
   for (const Command& command : batch.commands) {
     if (budget.most != SIZE_MAX && replies.size() > 0) {

@@ -71,6 +71,18 @@ std::optional<std::string_view> first_record(std::string_view bytes) {
   return frame.record;
 }
 
+// Each store to the journal is a cache miss, which the writer would wait for as it unlocks. `rest`
+// starts with the frame just written, and the next is likely to be as long.
+void prefetch_for_next(std::span<char> rest, size_t record_size) {
+  constexpr size_t line = 64;
+  constexpr size_t most = 1024;
+  const size_t size = frame_overhead + record_size;
+  const size_t end = std::min(rest.size(), size + std::min(size, most) + line);
+  for (size_t offset = size + line; offset < end; offset += line) {
+    __builtin_prefetch(&rest[offset], /*rw=*/1);
+  }
+}
+
 }  // namespace
 
 Segment::Frame::Frame(std::string_view record_bytes)
@@ -124,6 +136,7 @@ void Segment::append(const Frame& frame) {
   store(frame.checksum, out + checksum_at);
   if (takes_stores_) {
     std::memcpy(out + frame_overhead, frame.record.data(), frame.record.size());
+    prefetch_for_next(bytes_.subspan(used_), frame.record.size());
   } else {
     file_->write(used_, {head.data(), head.size()}, frame.record);
   }
