@@ -72,7 +72,7 @@ void collection(benchmark::State& state, Contender& store) {
     if (Add == Op::rpush) {
       batch.add(Add, "large", Workload::key(number));
     } else {
-      batch.add(Add, "large", number, Workload::key(number));
+      batch.add(Add, "large", Workload::scattered(number, many), Workload::key(number));
     }
   });
   auto unlinked = std::async(std::launch::async, [&] {

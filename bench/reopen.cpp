@@ -23,12 +23,11 @@ void add_hash(Batch& batch, std::string_view key, std::string_view value) {
 
 // The keys are written out of order, so the sorted runs that are left overlap.
 void reopen(benchmark::State& state, decltype(add_string)* add) {
-  constexpr size_t stride = 611'953;  // It shares no factor with key_count.
   const test::TempDir directory;
   const std::string url = "rocksdb:" + directory.path().string();
   Workload workload(1);
   Contender::embedded(Store::open(url))->run_each(0, key_count, [&](Batch& batch, size_t number) {
-    add(batch, Workload::key(number * stride % key_count), workload.next_value());
+    add(batch, Workload::key(Workload::scattered(number, key_count)), workload.next_value());
   });
   for ([[maybe_unused]] auto iteration : state) {
     auto store = Store::open(url);

@@ -17,6 +17,12 @@ class Workload {
   // The key of that number, for filling a store. Keys sort as their numbers do.
   static std::string key(size_t number);
 
+  // Takes each number below `count` to another, far from its neighbours'.
+  static size_t scattered(size_t number, size_t count) {
+    constexpr size_t prime = 2'654'435'761;
+    return number * prime % count;
+  }
+
   // A key drawn uniformly. The draws are made in advance and lie in order in memory, so taking one
   // costs no cache miss of its own.
   std::string_view next_key() { return take(keys_, key_offset_, key_size); }

@@ -62,9 +62,10 @@ class IndexedBox final : public RankedBox {
     Element* element;
   };
 
-  boost::multi_index_container<
-      Ranked, boost::multi_index::indexed_by<
-                  boost::multi_index::ranked_unique<boost::multi_index::identity<Ranked>>>>
+  boost::multi_index_container<Ranked,
+                               boost::multi_index::indexed_by<boost::multi_index::ranked_unique<
+                                   boost::multi_index::identity<Ranked>>>,
+                               NodeAllocator<Ranked>>
       ranks_;
 };
 

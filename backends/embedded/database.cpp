@@ -205,6 +205,7 @@ Disk::Ticket Database::commit(Transaction& transaction) {
     }
   }
   const int64_t earliest = transaction.commit();
+  prepare_node_memory();
   if (settings_.active_expiry) {
     const bool left_garbage = !transaction.dropped_boxes().empty() && !keyspace_.garbage().empty();
     sweeper_.expect(left_garbage ? no_deadline : earliest);

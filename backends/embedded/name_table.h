@@ -111,6 +111,7 @@ class NameTable {
     const size_t goal = size_ - std::min(size_, count);
     for (; size_ > goal; segments_.pop_back()) {
       const Nodes& nodes = segments_.back().nodes;
+      prefetch_all(nodes);
       for (const Cell cell : nodes) dispose(cell.node);
       size_ -= nodes.size();
     }
@@ -159,6 +160,14 @@ class NameTable {
     unsigned depth = 0;  // How many first bits its hashes share.
   };
 
+  static void prefetch_all(const Nodes& nodes) {
+    // Volatile, or the compiler drops a call that seems to have no effect.
+    for (const Cell cell : nodes) {
+      const Node* volatile node = cell.node;
+      __builtin_prefetch(node);
+    }
+  }
+
   size_t place_of(uint64_t hash) const { return hash >> (32 - depth_); }
   Segment& segment_at(uint64_t hash) { return segments_[directory_[place_of(hash)]]; }
   const Segment& segment_at(uint64_t hash) const { return segments_[directory_[place_of(hash)]]; }
@@ -192,7 +201,7 @@ class NameTable {
     Nodes high;
     low.reserve(segment_capacity);
     high.reserve(segment_capacity);
-    for (const Cell cell : segment_at(hash).nodes) __builtin_prefetch(cell.node);
+    prefetch_all(segment_at(hash).nodes);
     for (const Cell cell : segment_at(hash).nodes) {
       ((cell.node->table_hash() & bit) != 0 ? high : low).insert(cell);
     }
@@ -207,6 +216,8 @@ class NameTable {
     const uint32_t other_number = directory_[place_of(hash ^ (end_cursor >> one.depth))];
     Segment& other = segments_[other_number];
     if (other.depth != one.depth || other.nodes.size() > sparse_size) return;
+    prefetch_all(one.nodes);
+    prefetch_all(other.nodes);
     Nodes both;
     both.reserve(one.nodes.size() + other.nodes.size());
     both.insert(one.nodes.begin(), one.nodes.end());

@@ -82,6 +82,8 @@ struct Memory {
   SlabSource source;        // Guarded by source_mutex.
 };
 
+std::atomic<bool> preparing = false;  // A thread is making a region resident.
+
 Memory& memory() {
   // Never destroyed, since a store may be a static object too. A fork waits until it is at rest.
   static Memory* const all = [] {
@@ -95,12 +97,14 @@ Memory& memory() {
     };
     auto* made = new Memory;
     pthread_atfork(lock, unlock, unlock);
+    pthread_atfork(nullptr, nullptr, [] { preparing = false; });
     return made;
   }();
   return *all;
 }
 
 std::atomic<bool> one_heap = false;
+std::atomic<bool> region_wanted = false;  // Changed under source_mutex.
 
 Heap& own_heap() {
   if (one_heap.load(std::memory_order_relaxed)) return memory().heaps[0];
@@ -113,12 +117,28 @@ Heap& own_heap() {
 Slab& new_slab(Heap& heap) {
   const std::lock_guard lock(memory().source_mutex);
   const SlabSource::Slab taken = memory().source.take();
+  region_wanted = memory().source.is_running_low();
   return *new (taken.start) Slab{taken, &heap, taken.start + sizeof(Slab)};
 }
 
 }  // namespace
 
 void share_one_heap() { one_heap = true; }
+
+void prepare_node_memory() noexcept {
+  if (!region_wanted.load(std::memory_order_relaxed) || preparing.exchange(true)) return;
+  try {
+    if (region_wanted) {
+      auto region = SlabSource::resident_region();
+      const std::lock_guard lock(memory().source_mutex);
+      memory().source.stock(std::move(region));
+      region_wanted = false;
+    }
+  } catch (const std::bad_alloc&) {
+    // The allocation that needs the page reports it.
+  }
+  preparing = false;
+}
 
 size_t node_capacity(size_t bytes) { return bytes > largest_node ? bytes : class_of(bytes).bytes; }
 

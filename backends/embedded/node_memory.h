@@ -18,6 +18,10 @@ void* allocate_node(size_t bytes);
 // `bytes` must have the same capacity as what was asked for. Any thread may free any node.
 void free_node(void* node, size_t bytes) noexcept;
 
+// Makes the next huge page resident if it will soon be needed. The kernel can take milliseconds to
+// supply one, so a writer calls this while it holds no lock.
+void prepare_node_memory() noexcept;
+
 // From now on all threads allocate from the same slabs, so that the room that one frees serves the
 // others. It costs some contention, and a memory limit needs it.
 void share_one_heap();

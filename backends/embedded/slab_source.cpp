@@ -13,10 +13,12 @@ constexpr uint16_t all_slabs = 0xFFFF;
 static_assert(region_size == 16 * SlabSource::slab_size);
 // A huge page is resident whole, so the first regions do without and a small store stays small.
 constexpr size_t small_regions = 4;
+// More would let other writers go on for longer while a page is cleared, and keep more resident.
+constexpr int slabs_when_low = 4;
 
 }  // namespace
 
-void SlabSource::map_region() {
+std::list<SlabSource::Region> SlabSource::map_region(bool is_huge) {
   std::list<Region> added(1);
   void* mapped =
       mmap(nullptr, 2 * region_size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -26,10 +28,22 @@ void SlabSource::map_region() {
   char* start = static_cast<char*>(mapped) + skipped;
   munmap(mapped, skipped);
   if (skipped < region_size) munmap(start + region_size, region_size - skipped);
-  const bool is_huge = full_.size() >= small_regions;
   madvise(start, region_size, is_huge ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
   added.front() = {start, all_slabs, is_huge};
-  open_.splice(open_.begin(), added);
+  return added;
+}
+
+std::list<SlabSource::Region> SlabSource::resident_region() {
+  std::list<Region> added = map_region(/*is_huge=*/true);
+  *static_cast<volatile char*>(added.front().start) = 0;
+  return added;
+}
+
+bool SlabSource::is_running_low() const {
+  if (!spare_.empty() || open_.size() > 1 || full_.size() + open_.size() < small_regions) {
+    return false;
+  }
+  return open_.empty() || std::popcount(open_.front().unused) <= slabs_when_low;
 }
 
 SlabSource::Slab SlabSource::take() {
@@ -38,7 +52,7 @@ SlabSource::Slab SlabSource::take() {
     spare_.pop_back();
     return slab;
   }
-  if (open_.empty()) map_region();
+  if (open_.empty()) stock(map_region(full_.size() >= small_regions));
   const auto region = open_.begin();
   const auto index = static_cast<size_t>(std::countr_zero(region->unused));
   region->unused &= region->unused - 1;

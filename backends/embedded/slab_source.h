@@ -27,6 +27,12 @@ class SlabSource {
   Slab take();
   void give_back(Slab slab) noexcept;
 
+  // Whether take() will soon need another huge page.
+  bool is_running_low() const;
+  // A huge page for stock(), already resident. It needs no lock. Throws std::bad_alloc.
+  static std::list<Region> resident_region();
+  void stock(std::list<Region> region) noexcept { open_.splice(open_.end(), region); }
+
  private:
   // Kept resident, so that a store that shrinks and grows a little makes no system calls.
   static constexpr size_t most_spare = 16;
@@ -37,7 +43,7 @@ class SlabSource {
     bool is_huge = false;
   };
 
-  void map_region();
+  static std::list<Region> map_region(bool is_huge);
 
   std::vector<Slab> spare_;
   std::list<Region> open_;  // Those with an unused slab.

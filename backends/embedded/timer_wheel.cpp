@@ -87,7 +87,10 @@ bool TimerWheel::start_draining(int64_t now) {
 
 Timer* TimerWheel::find_due(int64_t now, size_t& budget) {
   while (!draining_.timers.empty() || start_draining(now)) {
-    Timer* timer = draining_.timers.back();
+    constexpr size_t lookahead = 12;
+    const size_t last = draining_.timers.size() - 1;
+    __builtin_prefetch(draining_.timers[last - std::min(last, lookahead)]);
+    Timer* timer = draining_.timers[last];
     if (timer->deadline_ <= now) return timer;
     if (budget == 0) break;
     --budget;

@@ -127,6 +127,7 @@ bool Transaction::lock_and_expire(size_t shard, size_t limit, size_t& budget) {
     if (slots_.size() == limit) return true;
     auto* entry = static_cast<Entry*>(timer);
     const Name name(entry->name(), (uint64_t{shard} << 32U) | entry->table_hash());
+    keyspace_.shard(shard).entries.prefetch_place(name);
     slots_.push_back(std::construct_at(scratch_.allocate<Slot>(1), name));
     fill(*slots_.back(), entry);
     cancelled_.emplace_back(entry, entry->deadline());
