@@ -38,7 +38,7 @@ void read_until(benchmark::State& state, Contender& store, const std::function<b
         waits.emplace_back(wait);
       std::this_thread::sleep_until(before + interval);
     }
-    if (Steady::now() - start > 30s) return state.SkipWithError("it did not end in 30 s");
+    if (Steady::now() - start > 30s) throw std::runtime_error("it did not end in 30 s");
   } while (!is_over());
   state.SetIterationTime(Seconds(Steady::now() - start).count());
   std::ranges::sort(waits);
@@ -102,7 +102,11 @@ using Scenario = void (*)(benchmark::State&, Contender&);
 
 void play(benchmark::State& state, Scenario scenario, Contender& store) {
   store.fill(0, lasting, from_now(1h));
-  for ([[maybe_unused]] auto iteration : state) scenario(state, store);
+  try {
+    for ([[maybe_unused]] auto iteration : state) scenario(state, store);
+  } catch (const std::runtime_error& error) {
+    state.SkipWithError(error.what());
+  }
 }
 
 void in_tenure(benchmark::State& state, Scenario scenario) {

@@ -75,7 +75,7 @@ struct BoxCost {
   uint8_t element;
 };
 constexpr std::array<BoxCost, 6> box_costs{
-    {{0, 0}, {16, 12}, {256, 20}, {704, 9}, {256, 20}, {384, 84}}};
+    {{0, 0}, {16, 12}, {256, 20}, {704, 9}, {256, 20}, {384, 68}}};
 
 std::atomic<uint64_t> cold_boxes_made = 0;
 

@@ -9,6 +9,7 @@ embedded_tests = executable(
     'memory_limit_test.cpp',
     'opening_test.cpp',
     'reopening_test.cpp',
+    'slab_source_test.cpp',
     'timer_wheel_test.cpp',
   ),
   include_directories: backend_headers,
