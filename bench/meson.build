@@ -1,6 +1,7 @@
 # A topic is one file: it registers its benchmarks and declares its targets (see targets.h).
 topics = files(
   'attached_read.cpp',
+  'command_survey.cpp',
   'coordination.cpp',
   'deep_write.cpp',
   'expiry.cpp',
@@ -13,6 +14,7 @@ topics = files(
   'serving.cpp',
   'store_get.cpp',
   'store_set.cpp',
+  'store_survey.cpp',
   'tables.cpp',
   'threads.cpp',
 )
