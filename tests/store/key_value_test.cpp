@@ -111,6 +111,20 @@ TEST_P(KeyValue, IntegerArgumentsKeepTheirValue) {
   EXPECT_THROW(store->call(Op::incrby, "count", UINT64_MAX), InvalidArgument);
 }
 
+TEST_P(KeyValue, FindsAndCountsOneBitAnywhereInALongString) {
+  constexpr int64_t bits = 320;
+  for (const int64_t bit : {0, 1}) {
+    for (int64_t place = 0; place < bits; place += 7) {
+      store->set("bits", std::string(bits / 8, bit == 1 ? '\0' : '\xFF'));
+      store->call(Op::setbit, "bits", place, bit);
+      EXPECT_EQ(store->call(Op::bitpos, "bits", bit)[0].integer(), place);
+      const int64_t inside = place >= 3 && place < bits - 5 ? 1 : 0;
+      EXPECT_EQ(store->call(Op::bitcount, "bits", 3, -6, "BIT")[0].integer(),
+                bit == 1 ? inside : bits - 8 - inside);
+    }
+  }
+}
+
 TEST_P(KeyValue, NothingIsEvictedByDefault) { EXPECT_NO_THROW(store->require_no_eviction()); }
 
 }  // namespace

@@ -1,4 +1,5 @@
 #include <bit>
+#include <cstring>
 
 #include "embedded/commands/commands.h"
 #include "embedded/values/string_value.h"
@@ -48,7 +49,7 @@ bool counts_bits(const Call& call, size_t arg) {
   return true;
 }
 
-// A run of a string's bits, read a byte at a time.
+// A run of a string's bits, which may begin and end within a byte.
 class Bits {
  public:
   Bits(const StringValue& string, int64_t start, int64_t stop, bool in_bits)
@@ -63,12 +64,18 @@ class Bits {
 
   size_t count_ones() const {
     size_t ones = 0;
-    for (size_t i = 0; i < bytes_.size(); ++i) ones += std::popcount(equal_bits(i, true));
+    for (size_t i = 0; i < bytes_.size();) {
+      const std::optional<uint64_t> word = inner_word(i);
+      ones += std::popcount(word ? *word : equal_bits(i, true));
+      i += word ? sizeof *word : 1;
+    }
     return ones;
   }
 
   std::optional<size_t> find(bool bit) const {
+    const uint64_t without_it = bit ? 0 : ~uint64_t{0};
     for (size_t i = 0; i < bytes_.size(); ++i) {
+      while (inner_word(i) == without_it) i += sizeof without_it;
       const uint8_t found = equal_bits(i, bit);
       if (found != 0) return (((range_.first / 8) + i) * 8) + std::countl_zero(found);
     }
@@ -76,6 +83,14 @@ class Bits {
   }
 
  private:
+  // The eight bytes from `index`, unless the run's first or last is among them.
+  std::optional<uint64_t> inner_word(size_t index) const {
+    uint64_t word = 0;
+    if (index == 0 || index + sizeof word >= bytes_.size()) return std::nullopt;
+    std::memcpy(&word, &bytes_[index], sizeof word);
+    return word;
+  }
+
   // The bits of one byte that are in the run and equal `bit`.
   uint8_t equal_bits(size_t index, bool bit) const {
     unsigned byte = static_cast<uint8_t>(bytes_[index]) ^ (bit ? 0 : all_bits);
@@ -127,8 +142,8 @@ void combine(const Call& call, char initial, Combine operation) {
     const auto [entry, is_new] = texts.try_emplace(call.keys[key]);
     if (is_new) entry->second = string_at(call, key).text();
     const std::string_view text = entry->second;
-    for (size_t i = 0; i < size; ++i)
-      result[i] = operation(result[i], i < text.size() ? text[i] : '\0');
+    char* const rest = std::transform(text.begin(), text.end(), result, result, operation);
+    std::transform(rest, result + size, rest, std::bind_front(operation, '\0'));
   }
   call.transaction.clear(*call.keys[0]);
   if (size > 0) string_at(call).assign({result, size});
