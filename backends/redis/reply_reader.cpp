@@ -14,8 +14,9 @@ namespace {
 
 // Bytes taken from the socket at a time.
 constexpr size_t receive_size = size_t{32} << 10U;
-// hiredis keeps its buffer until the next reply. After this many bytes it is freed at once.
-constexpr size_t large_reply = size_t{1} << 20U;
+// A connection keeps its buffer, since fresh pages cost more than filling them, unless a reply had
+// more bytes than this.
+constexpr size_t large_reply = size_t{2} << 20U;
 
 // Takes a reply's parts in the order that they arrive. batch_script.h describes the script's reply.
 class Builder {
@@ -150,6 +151,7 @@ void ReplyReader::Free::operator()(redisReader* reader) const { redisReaderFree(
 std::string_view ReplyReader::read(Socket& socket, const Request& request, Replies& replies) {
   if (!reader_) reader_.reset(redisReaderCreateWithFunctions(builder_functions()));
   if (!reader_) throw std::bad_alloc();
+  reader_->maxbuf = 0;
   if (request.queued != nullptr) {
     // If MULTI or a queued read is refused, so is the EXEC.
     const Request plain{request.words};

@@ -30,12 +30,21 @@ class Buffer {
   void trim() {
     if (!empty()) return;
     begin_ = end_ = 0;
-    if (capacity_ > kept_capacity) *this = {};
+    if (capacity_ <= kept_capacity) return;
+    if (capacity_ <= spare_capacity && capacity_ > spare().capacity_) spare() = std::move(*this);
+    *this = {};
   }
 
  private:
   static constexpr size_t least_capacity = 4 << 10;
   static constexpr size_t kept_capacity = 256 << 10;
+  static constexpr size_t spare_capacity = 8 << 20;
+
+  // One large piece for all of a thread's buffers, since fresh pages cost more than filling them.
+  static Buffer& spare() {
+    thread_local Buffer buffer;
+    return buffer;
+  }
 
   void make_room(size_t least) {
     const std::string_view old = bytes();
@@ -44,10 +53,15 @@ class Buffer {
       old.copy(data_.get(), old.size());
     } else {
       const size_t capacity = std::max(least_capacity, (2 * old.size()) + least);
-      auto data = std::make_unique_for_overwrite<char[]>(capacity);  // NOLINT(*-c-arrays)
-      old.copy(data.get(), old.size());
-      data_ = std::move(data);
-      capacity_ = capacity;
+      Buffer larger;
+      if (capacity > kept_capacity && capacity <= spare().capacity_) {
+        std::swap(larger, spare());
+      } else {
+        larger.data_ = std::make_unique_for_overwrite<char[]>(capacity);  // NOLINT(*-c-arrays)
+        larger.capacity_ = capacity;
+      }
+      old.copy(larger.data_.get(), old.size());
+      *this = std::move(larger);
     }
     begin_ = 0;
     end_ = old.size();
