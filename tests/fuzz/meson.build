@@ -31,6 +31,13 @@ if get_option('fuzzers')
     )
   endforeach
 else
+  # So that it is compiled and linted in every build.
+  static_library(
+    'fuzzer_main',
+    'fuzzer_main.cpp',
+    cpp_args: '-DTENURE_FUZZ_TARGET=texts',
+    include_directories: public_headers,
+  )
   test(
     'fuzz replay',
     executable(
