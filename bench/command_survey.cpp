@@ -12,13 +12,17 @@
 namespace tenure::bench {
 namespace {
 
-double time_program(const std::vector<std::string>& words, const std::string& input = {}) {
-  return median_micros(
-      [&] {
-        const test::ProcessResult result = test::run(words, {.input = input});
-        if (result.status != 0) throw std::runtime_error(result.err);
-      },
-      std::chrono::milliseconds(100));
+// A shell starts it, since forking this process takes longer the more memory it has.
+double time_program(std::vector<std::string> words, const std::string& input = {}) {
+  constexpr int runs = 5;
+  const std::string script = absl::StrCat(R"(TIMEFORMAT=%3R; time for run in {1..)", runs,
+                                          R"(}; do "$@" </dev/stdin >/dev/null || exit; done)");
+  words.insert(words.begin(), {"bash", "-c", script, "bash"});
+  const test::ProcessResult result =
+      test::run(words, {.input = input, .environment = {"LC_ALL=C"}});
+  if (result.status != 0) throw std::runtime_error(result.err);
+  const size_t last_line = result.err.find_last_of('\n', result.err.size() - 2) + 1;
+  return 1e6 * std::stod(result.err.substr(last_line)) / runs;
 }
 
 void survey_command(const std::string& backend, size_t size, benchmark::UserCounters& counters) {
@@ -48,8 +52,7 @@ void survey_command(const std::string& backend, size_t size, benchmark::UserCoun
   time("check_all", "check");
   time("set_all", "set main/document --file -", to_json(rows));
   time("get_all", "get main/document");
-  if (backend == "redis")
-    counters["redis_cli"] = time_program({"redis-cli", "-u", site.url(), "ping"});
+  counters["empty_program"] = time_program({"/bin/true"});
 }
 
 const bool registered = [] {

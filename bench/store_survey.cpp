@@ -114,22 +114,25 @@ void survey_commands(const std::string& backend, size_t size, benchmark::UserCou
   for (const Row& row : rows) counters[row.name] = time_row(*store, row, size);
 }
 
-// The time for each call while `threads` threads make them.
+// The mean time for each call while `threads` threads make them, so that pauses count.
 double time_keys(const std::vector<std::string>& keys, size_t threads,
                  const std::function<void(const std::string&)>& call) {
-  std::vector<double> micros(threads);
-  {
-    std::vector<std::jthread> running;
-    running.reserve(threads);
-    for (size_t thread = 0; thread < threads; ++thread) {
-      running.emplace_back([&, thread] {
-        size_t next = thread * keys.size() / threads;
-        micros[thread] =
-            median_micros([&] { call(keys[++next % keys.size()]); }, std::chrono::milliseconds(50));
-      });
-    }
+  constexpr std::chrono::milliseconds span(60);
+  std::atomic<size_t> calls = 0;
+  const auto start = std::chrono::steady_clock::now();
+  std::vector<std::jthread> running;
+  running.reserve(threads);
+  for (size_t thread = 0; thread < threads; ++thread) {
+    running.emplace_back([&, first = thread * keys.size() / threads](const std::stop_token& stop) {
+      size_t done = 0;
+      while (!stop.stop_requested()) call(keys[(first + done++) % keys.size()]);
+      calls += done;
+    });
   }
-  return std::ranges::max(micros) / static_cast<double>(threads);
+  std::this_thread::sleep_for(span);
+  for (std::jthread& thread : running) thread.request_stop();
+  running.clear();
+  return micros_since(start) / static_cast<double>(calls);
 }
 
 void survey_strings(const std::string& backend, size_t bytes, benchmark::UserCounters& counters) {
@@ -146,6 +149,7 @@ void survey_strings(const std::string& backend, size_t bytes, benchmark::UserCou
   for (std::string& key : skewed) key = Workload::key(skew(random));
   const auto get = [&](const std::string& key) { store->get(key); };
   const auto set = [&](const std::string& key) { store->set(key, value); };
+  time_keys(uniform, 2, get);  // Opens the second connection, and sizes its buffers.
   for (const size_t threads : {1, 2}) {
     const std::string suffix = threads == 1 ? "" : "_2_threads";
     counters["get" + suffix] = time_keys(uniform, threads, get);

@@ -10,6 +10,11 @@
 
 namespace tenure::bench {
 
+inline double micros_since(std::chrono::steady_clock::time_point start) {
+  return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start)
+      .count();
+}
+
 // The median of the microseconds that `call` takes, over about `span` but at least three rounds. A
 // round is as many calls as make reading the clock negligible.
 inline double median_micros(const std::function<void()>& call,
@@ -21,7 +26,7 @@ inline double median_micros(const std::function<void()>& call,
   for (int calls = 1; rounds.size() < 3 || Clock::now() < end;) {
     const Clock::time_point start = Clock::now();
     for (int i = 0; i < calls; ++i) call();
-    const double micros = std::chrono::duration<double, std::micro>(Clock::now() - start).count();
+    const double micros = micros_since(start);
     if (micros < least_round_micros) {
       calls *= 2;
     } else {
