@@ -106,6 +106,17 @@ std::string bound_for_lua(std::string_view operand) {
   return parsed.ec == std::errc() ? std::to_string(bound) : "-1e30";
 }
 
+// How many of the first guards read fields of the same hash, up to what one call can take.
+size_t count_on_one_hash(std::span<const Guard> guards) {
+  const auto joins = [&](const Guard& guard) {
+    const Command& read = guard.read;
+    return read.op == Op::hget && read.args.size() == 2 && read.relative_times == 0 &&
+           read.args[0] == guards[0].read.args[0];
+  };
+  const auto candidates = guards.first(std::min(guards.size(), piece_size));
+  return std::ranges::find_if_not(candidates, joins) - candidates.begin();
+}
+
 [[noreturn]] void throw_too_long(const Command& command) {
   throw LimitExceeded(absl::StrCat(std::string(info(command.op).name), " takes at most ",
                                    piece_size, " arguments here, inside a batch on Redis"));
@@ -117,13 +128,15 @@ BatchPlan::BatchPlan(const BatchView& batch) {
   static_assert(static_cast<int>(Expectation::Test::at_most) + 1 ==
                 static_cast<int>(Step::command));
   steps_.reserve(6 * (batch.guards.size() + batch.commands.size()));
-  for (const auto& [read, expected] : batch.guards) {
-    add_command(static_cast<Step>(expected.test), read);
-    if (expected.test == Expectation::Test::at_most) {
-      words_.add(bound_for_lua(expected.operand));
+  for (std::span<const Guard> guards = batch.guards; !guards.empty();) {
+    const size_t count = std::max<size_t>(count_on_one_hash(guards), 1);
+    if (count > 1) {
+      add_field_guards(guards.first(count));
     } else {
-      words_.add(expected.operand);
+      add_command(static_cast<Step>(guards[0].expected.test), guards[0].read);
+      add_operand(guards[0].expected);
     }
+    guards = guards.subspan(count);
   }
   for (const Command& command : batch.commands) add_command(Step::command, command);
 }
@@ -132,6 +145,26 @@ void BatchPlan::add_step(Step step, size_t size) {
   steps_ += static_cast<char>(step);
   steps_ += static_cast<char>(size >> 8U);
   steps_ += static_cast<char>(size & 0xFFU);
+}
+
+void BatchPlan::add_field_guards(std::span<const Guard> guards) {
+  add_step(Step::read_fields, 2 + guards.size());
+  words_.add(info(Op::hmget).name);
+  words_.add(guards[0].read.args[0]);
+  for (const Guard& guard : guards) words_.add(guard.read.args[1]);
+  for (const Guard& guard : guards) {
+    add_step(static_cast<Step>(guard.expected.test), 0);
+    add_operand(guard.expected);
+  }
+}
+
+void BatchPlan::add_operand(const Expectation& expected) {
+  using enum Expectation::Test;
+  if (expected.test == at_most) {
+    words_.add(bound_for_lua(expected.operand));
+  } else if (expected.test != absent && expected.test != present) {
+    words_.add(expected.operand);
+  }
 }
 
 void BatchPlan::add_command(Step step, const Command& command) {

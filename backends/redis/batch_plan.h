@@ -16,7 +16,8 @@ namespace tenure::redis {
 class BatchPlan {
  public:
   // Kinds 0 to 5 are guards, numbered as Expectation::Test: `size` words of a read, then an
-  // operand.
+  // operand if the test has one. With no words, a guard tests the next field that `read_fields`
+  // found.
   enum class Step : uint8_t {
     // Runs `size` words as a command.
     command = 6,
@@ -29,6 +30,8 @@ class BatchPlan {
     add_now = 10,
     // The next guard or command does not run: its one word is its error.
     reject = 11,
+    // Runs `size` words of an HMGET, in place of the HGETs of the guards that follow.
+    read_fields = 12,
   };
 
   // Throws LimitExceeded for a long command that cannot be run in pieces.
@@ -41,6 +44,8 @@ class BatchPlan {
   using Args = std::span<const std::string_view>;
 
   void add_step(Step step, size_t size);
+  void add_field_guards(std::span<const Guard> guards);
+  void add_operand(const Expectation& expected);
   void add_command(Step step, const Command& command);
   void add_call(Step step, const Command& command, Args more = {});
   void add_error(Step step, std::string_view error);

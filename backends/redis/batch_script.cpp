@@ -12,74 +12,90 @@ constexpr std::array headers{"#!lua flags=no-writes", "#!lua flags=allow-oom", "
 // would make them anew for every batch.
 constexpr std::string_view body = R"lua(
 local call, byte, unpack, type, words = redis.pcall, string.byte, unpack, type, ARGV
-local plan, at, out, replies, guards, piece, now = words[1], 2, {0, nil, nil, nil, nil, nil}, 1, 0
-local merged, rejected
+local plan, at, out, replies, guards = words[1], 2, {0, nil, nil, nil, nil, nil}, 1, 0
+local now, offset, time, fields, field, piece, merged, rejected
 for p = 1, #plan, 3 do
   local step, high, low = byte(plan, p, p + 2)
-  local size = high * 256 + low
-  if step == 10 then -- add_now
-    if not now then
-      local time = call('TIME')
-      if time.err then return time end
-      now = time[1] * 1000 + math.floor(time[2] / 1000)
-    end
-    words[at + size] = string.format('%d', now + words[at + size])
-  elseif step == 11 then -- reject
-    rejected = true
-  else
+  local after = at + high * 256 + low
+  if step < 10 then
     local answer
-    if rejected then answer = {err = words[at]} else answer = call(unpack(words, at, at + size - 1)) end
-    local kind = type(answer)
+    if after == at then
+      field = field + 1
+      answer = fields[field]
+      if answer == nil then answer = fields end -- an error
+    elseif rejected then answer = {err = words[at]}
+    else answer = call(unpack(words, at, after - 1)) end
 
-    if kind == 'number' and (answer >= 2^53 or answer <= -2^53) then
-      local name = words[at]
-      if name == 'HINCRBY' then
-        answer = {ok = ':' .. call('HGET', words[at + 1], words[at + 2])}
-      elseif name:find('^..CR') then
-        answer = {ok = ':' .. call('GET', words[at + 1])}
-      else
-        answer = {err = 'ERR a deadline past 2^53 ms cannot be read exactly in a batch on Redis'}
+    -- Most guards pass one of the first two tests.
+    if step < 2 and answer == words[after] then
+      at, guards = after + 1, guards + 1
+    elseif answer == false and (step == 2 or step == 1 or step == 4) then
+      at, guards = step == 2 and after or after + 1, guards + 1
+    else
+      local kind = type(answer)
+      if kind == 'number' and (answer >= 2^53 or answer <= -2^53) then
+        local name = words[at]
+        if name == 'HINCRBY' then
+          answer = {ok = ':' .. call('HGET', words[at + 1], words[at + 2])}
+        elseif name:find('^..CR') then
+          answer = {ok = ':' .. call('GET', words[at + 1])}
+        else
+          answer = {err = 'ERR a deadline past 2^53 ms cannot be read exactly in a batch on Redis'}
+        end
+        kind = 'table'
       end
-      kind = 'table'
-    end
-    at = at + size
+      at = after
 
-    if piece and not (kind == 'table' and answer.err) then
-      if piece == 7 then -- piece_to_sum
-        answer = merged + answer
-      elseif piece == 8 then -- piece_to_join
-        local length = #merged
-        for i = 1, #answer do merged[length + i] = answer[i] end
-        answer = merged
-      end
-      piece = nil
-    end
-
-    if step == 6 then -- command
-      replies = replies + 1
-      out[replies] = answer
-      if kind == 'table' and answer.err then break end
-    elseif step < 6 then -- a guard
-      local operand = words[at]
-      at, guards = at + 1, guards + 1
-      if step > 1 or answer ~= operand then
-        local text, met = answer
+      if step < 6 then -- a guard
+        local text, operand, met = answer, words[at]
         if kind == 'number' then text = string.format('%d', answer)
         elseif kind == 'table' then text = answer.ok end
-        if text == nil then met = false
-        elseif not text then met = step == 1 or step == 2 or step == 4
+        if not text then met = false
         elseif step <= 1 then met = text == operand
         elseif step == 3 then met = true
         elseif step == 4 then met = text:sub(1, #operand) ~= operand
         elseif step == 5 then met = kind == 'number' and answer <= operand + 0 end
+        guards = guards + 1
         if not met then return {guards, answer} end
+        if step ~= 3 then at = at + 1 end
+      elseif kind == 'table' and answer.err then
+        out[replies + 1] = answer
+        break
+      else
+        if piece then
+          if piece == 7 then -- piece_to_sum
+            answer = merged + answer
+          elseif piece == 8 then -- piece_to_join
+            local length = #merged
+            for i = 1, #answer do merged[length + i] = answer[i] end
+            answer = merged
+          end
+          piece = nil
+        end
+        if step == 6 then -- command
+          replies = replies + 1
+          out[replies] = answer
+        else
+          piece, merged = step, answer
+        end
       end
-    elseif kind == 'table' and answer.err then
-      out[replies + 1] = answer
-      break
-    else
-      piece, merged = step, answer
     end
+  elseif step == 10 then -- add_now
+    if words[after] ~= offset then
+      if not now then
+        local clock = call('TIME')
+        if clock.err then return clock end
+        local micros = clock[2] + 0
+        now = clock[1] * 1000 + (micros - micros % 1000) / 1000
+      end
+      offset = words[after]
+      time = string.format('%d', now + offset)
+    end
+    words[after] = time
+  elseif step == 12 then -- read_fields
+    fields, field, at = call(unpack(words, at, after - 1)), 0, after
+  else -- reject
+    rejected = true
   end
 end
 return out

@@ -22,17 +22,29 @@ void append_length(std::string& bytes, char marker, size_t length) {
   bytes.append(line.data(), end - line.data());
 }
 
+void append_word(std::string& bytes, std::string_view word) {
+  if (word.size() > longest_word || bytes.size() + word.size() > longest_request) {
+    throw LimitExceeded("Redis takes at most 512 MiB in an argument and 1 GiB in a batch");
+  }
+  append_length(bytes, '$', word.size());
+  const size_t needed = bytes.size() + word.size() + 2;
+  if (needed > bytes.capacity()) bytes.reserve(needed);  // Or the line's end would copy it again.
+  bytes.append(word);
+  bytes += '\r';
+  bytes += '\n';
+}
+
 }  // namespace
 
 void Words::add(std::string_view word) {
-  if (word.size() > longest_word || bytes_.size() + word.size() > longest_request) {
-    throw LimitExceeded("Redis takes at most 512 MiB in an argument and 1 GiB in a batch");
-  }
   if (count_++ == 0) bytes_.reserve(first_capacity);
-  append_length(bytes_, '$', word.size());
-  const size_t needed = bytes_.size() + word.size() + 2;
-  if (needed > bytes_.capacity()) bytes_.reserve(needed);  // Or the line's end would copy it again.
-  bytes_.append(word).append("\r\n");
+  append_word(bytes_, word);
+}
+
+void Queued::add(std::string_view name, std::span<const std::string_view> args) {
+  append_length(bytes, '*', 1 + args.size());
+  append_word(bytes, name);
+  for (const std::string_view arg : args) append_word(bytes, arg);
 }
 
 std::string Request::head() const {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <initializer_list>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -32,6 +33,9 @@ class Words {
 
 // What goes before an EXEC, whose array then answers a batch's commands and after them its guards.
 struct Queued {
+  // Throws as Words::add does.
+  void add(std::string_view name, std::span<const std::string_view> args);
+
   std::string bytes;  // MULTI and the reads.
   size_t commands;
   size_t guards;

@@ -8,6 +8,18 @@ namespace {
 // A reply's size is not known beforehand, so the number of fields stands for it.
 constexpr size_t fewest_fields = 8;
 
+// Each call costs more from Lua than in a transaction, which has a cost of its own.
+constexpr size_t fewest_commands = 16;
+// Only the script's wait grows with the batch.
+constexpr size_t most_arguments = 250'000;
+
+bool is_many_plain_reads(const BatchView& batch) {
+  if (!batch.guards.empty() || batch.commands.size() < fewest_commands) return false;
+  size_t arguments = 0;
+  for (const Command& command : batch.commands) arguments += 1 + command.args.size();
+  return arguments <= most_arguments;
+}
+
 bool is_wide_read(const BatchView& batch) {
   const auto is_wide = [](const Command& command) {
     return command.op == Op::hmget && command.args.size() > fewest_fields;
@@ -17,15 +29,9 @@ bool is_wide_read(const BatchView& batch) {
   const auto needs_script = [&](const Guard& guard) {
     return guard.expected.test == Expectation::Test::at_most || needs_now(guard.read);
   };
-  return std::ranges::any_of(batch.commands, is_wide) &&
+  return (std::ranges::any_of(batch.commands, is_wide) || is_many_plain_reads(batch)) &&
          std::ranges::none_of(batch.commands, needs_now) &&
          std::ranges::none_of(batch.guards, needs_script);
-}
-
-void append(std::string& bytes, std::string_view name, std::span<const std::string_view> args) {
-  Words words{name};
-  for (const std::string_view arg : args) words.add(arg);
-  bytes.append(Request{words}.head()).append(words.bytes());
 }
 
 }  // namespace
@@ -34,10 +40,10 @@ bool WideReads::try_run(Client& client, const BatchView& batch, Replies& replies
   if (is_forbidden_ || !is_wide_read(batch)) return false;
   Replies answers;
   Queued queued{{}, batch.commands.size(), batch.guards.size(), answers};
-  append(queued.bytes, "MULTI", {});
-  for (const Command& read : batch.commands) append(queued.bytes, info(read.op).name, read.args);
+  queued.add("MULTI", {});
+  for (const Command& read : batch.commands) queued.add(info(read.op).name, read.args);
   for (const auto& [read, expected] : batch.guards) {
-    append(queued.bytes, info(read.op).name, read.args);
+    queued.add(info(read.op).name, read.args);
   }
   const Words exec{"EXEC"};
   const std::string_view error = client.exchange({.words = exec, .queued = &queued}, replies);

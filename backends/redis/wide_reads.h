@@ -8,9 +8,10 @@
 
 namespace tenure::redis {
 
-// Runs a read-only batch that asks for many fields of a hash between MULTI and EXEC, which is as
-// atomic as the script and spares Lua's copies of a large reply. Reads do no harm, so the guards
-// are tested afterwards, here. Not for a Cluster, where a slot may move while the reads are queued.
+// Runs a read-only batch of many commands, or one that asks for many fields of a hash, between
+// MULTI and EXEC, which is as atomic as the script and spares Lua's copies of a large reply. Reads
+// do no harm, so the guards are tested afterwards, here. Not for a Cluster, where a slot may move
+// while the reads are queued.
 class WideReads {
  public:
   // Returns false if the script must run the batch: it is of another kind, or anything in it

@@ -50,6 +50,43 @@ TEST_P(Batches, TheFirstFailedGuardStopsEverythingAndTellsWhatItFound) {
   EXPECT_TRUE(store->contains("k"));
 }
 
+TEST_P(Batches, GuardsOnFieldsOfOneHashAreTestedEachInTurn) {
+  store->call(Op::hset, "h", "a", "1", "b", "2");
+  const auto outcome_with = [&](Expectation middle, std::string_view key = "h") {
+    batch.clear();
+    batch.guard(expect::absent(), Op::hget, "other", "a");
+    batch.guard(expect::absent(), Op::hget, key, "none");
+    batch.guard(expect::present(), Op::hget, key, "a");
+    batch.guard(middle, Op::hget, key, "b");
+    batch.guard(expect::equals_or_absent("1"), Op::hget, key, "none");
+    batch.guard(expect::equals("1"), Op::hget, key, "a");
+    batch.add(Op::hlen, key);
+    return outcome(*store, batch);
+  };
+  EXPECT_EQ(outcome_with(expect::equals("2")), "2");
+  EXPECT_EQ(outcome_with(expect::lacks_prefix("1")), "2");
+  EXPECT_EQ(outcome_with(expect::equals("1")), "guard 3 found '2'");
+  EXPECT_EQ(outcome_with(expect::absent()), "guard 3 found '2'");
+  EXPECT_EQ(outcome_with(expect::at_most("5")), "guard 3 found '2'");
+  EXPECT_EQ(outcome_with(expect::present(), "absent"), "guard 2 found nil");
+  store->set("text", "v");
+  EXPECT_EQ(outcome_with(expect::present(), "text"), "guard 1 found " + std::string(wrong_type));
+}
+
+TEST_P(Batches, ManyReadsEndAtTheFirstThatFails) {
+  store->set("k", "v");
+  std::string answers;
+  for (int i = 0; i < 20; ++i) {
+    batch.add(Op::get, "k");
+    answers += "'v'; ";
+  }
+  batch.add(Op::strlen, "k");
+  EXPECT_EQ(outcome(*store, batch), answers + "1");
+  batch.add(Op::llen, "k");
+  batch.add(Op::get, "k");
+  EXPECT_EQ(outcome(*store, batch), answers + "1; " + std::string(wrong_type));
+}
+
 TEST_P(Batches, GuardsTestText) {
   store->set("k", "abc");
   EXPECT_TRUE(passes(expect::equals("abc"), Op::get, "k"));
