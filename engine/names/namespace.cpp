@@ -58,7 +58,7 @@ void replace_contents(Transaction& txn, Node& object, const Value& value,
   txn.changed(object);
 }
 
-// Refuses entries that are past a limit before any of them is copied.
+// Refuses entries that repeat a name or are past a limit, before any of them is copied.
 void check_entries(const Space& space, const std::vector<Namespace::Entry>& entries) {
   engine::Measure measure;
   for (const auto& [name, value] : entries) {
@@ -68,6 +68,12 @@ void check_entries(const Space& space, const std::vector<Namespace::Entry>& entr
     // An entry without elements counts as one.
     if (measure.elements() == before) measure.add_element(nullptr);
     engine::check_limits(space, name, measure, engine::max_write_elements);
+  }
+  absl::flat_hash_set<std::string_view> names(entries.size());
+  for (const auto& [name, value] : entries) {
+    if (!names.insert(name).second) {
+      throw InvalidArgument(cat(space.describe(name), " is given twice"));
+    }
   }
 }
 
@@ -126,13 +132,10 @@ void Namespace::set_many(const std::vector<Entry>& entries,
   engine::check_policy(*space_, policy);
   const std::string_view subject = entries.front().first;
   check_entries(*space_, entries);
-  absl::flat_hash_set<std::string_view> names;
+  if (engine::try_set_scalars(*space_, entries, policy)) return;
   std::deque<Assignment> assignments;
   for (const auto& [name, value] : entries) {
     assignments.emplace_back(*space_, name, value, policy, engine::max_write_elements);
-    if (!names.insert(name).second) {
-      throw InvalidArgument(cat(space_->describe(name), " is given twice"));
-    }
   }
   transact(*space_, subject, [&](Transaction& txn) {
     for (const Assignment& assignment : assignments) assignment.want(txn);

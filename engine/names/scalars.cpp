@@ -4,13 +4,28 @@
 #include "layout/deadline.h"
 #include "layout/head.h"
 #include "names/assignment.h"
+#include "values/element.h"
 
 #include <absl/functional/function_ref.h>
+
+#include <algorithm>
+#include <vector>
 
 namespace tenure::engine {
 namespace {
 
 bool is_leased(const Policy& policy) { return policy.kind() == Policy::Kind::leased; }
+
+// None if the head is not that of a scalar without a lease.
+std::optional<Policy> plain_scalar_policy(std::string_view text) {
+  const Head head = Head::parse(text);
+  if (head.kind != Head::Kind::scalar || is_leased(head.policy)) return std::nullopt;
+  return head.policy;
+}
+
+size_t guard_not_held(Batch& batch, std::string_view key) {
+  return batch.guard(expect::absent(), Op::hget, Borrowed{key}, Borrowed{field::hold});
+}
 
 // A scalar's record, as one attempt at a write expects it to be.
 struct Attempt {
@@ -49,8 +64,7 @@ bool try_write(const Space& space, std::string_view name, const std::optional<Po
     Batch batch;
     batch.guard(found ? expect::equals(attempt.head) : expect::equals_or_absent(attempt.head),
                 Op::hget, attempt.key, Borrowed{field::head});
-    const size_t is_free =
-        batch.guard(expect::absent(), Op::hget, attempt.key, Borrowed{field::hold});
+    const size_t is_free = guard_not_held(batch, key);
     if (!found && creates == Creates::yes) space.guard_default(batch, default_policy);
     build(batch, attempt);
     space.write(batch, replies, name);
@@ -71,11 +85,25 @@ bool try_write(const Space& space, std::string_view name, const std::optional<Po
     } else if (answer.is_nil()) {
       found.reset();
     } else {
-      const Head actual = Head::parse(answer.text());
-      if (actual.kind != Head::Kind::scalar || is_leased(actual.policy)) return false;
-      found = actual.policy;
+      found = plain_scalar_policy(answer.text());
+      if (!found) return false;
     }
   }
+}
+
+// `stamp` is the field that takes the time.
+void add_assignment(Batch& batch, Attempt& attempt, std::string_view text, std::string_view stamp,
+                    const std::optional<Policy>& given) {
+  const Policy next = given.value_or(attempt.policy);
+  const bool keeps_policy = next == attempt.policy;
+  if (!keeps_policy) attempt.head = scalar_head(next);
+  batch.add(Op::hset, attempt.key, Borrowed{field::head}, Borrowed{attempt.head},
+            Borrowed{field::value}, Borrowed{text}, Borrowed{stamp}, NowPlus{});
+  attempt.date_if_new(batch);
+  const bool keeps_deadline = !given && next.kind() == Policy::Kind::until;
+  const bool never_had_one = keeps_policy && next == Policy::permanent();
+  if (keeps_deadline || never_had_one) return;
+  Deadline::starting(next).apply_to(batch, attempt.key.text);
 }
 
 }  // namespace
@@ -83,19 +111,53 @@ bool try_write(const Space& space, std::string_view name, const std::optional<Po
 bool try_set_scalar(const Space& space, std::string_view name, std::string_view text,
                     const std::optional<Policy>& policy) {
   const auto build = [&](Batch& batch, Attempt& attempt) {
-    const Policy next = policy.value_or(attempt.policy);
-    const bool keeps_policy = next == attempt.policy;
-    if (!keeps_policy) attempt.head = scalar_head(next);
-    batch.add(Op::hset, attempt.key, Borrowed{field::head}, Borrowed{attempt.head},
-              Borrowed{field::value}, Borrowed{text}, Borrowed{field::updated}, NowPlus{});
-    attempt.date_if_new(batch);
-    const bool keeps_deadline = !policy && next.kind() == Policy::Kind::until;
-    const bool never_had_one = keeps_policy && next == Policy::permanent();
-    if (keeps_deadline || never_had_one) return;
-    Deadline::starting(next).apply_to(batch, attempt.key.text);
+    add_assignment(batch, attempt, text, field::updated, policy);
   };
   Replies replies;
   return try_write(space, name, policy, Creates::yes, replies, build);
+}
+
+bool try_set_scalars(const Space& space, std::span<const std::pair<std::string, Value>> entries,
+                     const std::optional<Policy>& policy) {
+  if (policy && is_leased(*policy)) return false;
+  if (!std::ranges::all_of(entries, [](const auto& entry) { return entry.second.is_scalar(); })) {
+    return false;
+  }
+  const std::string_view subject = entries.front().first;
+  Batch reads;
+  for (const auto& [name, value] : entries) {
+    reads.add(Op::hget, space.keys().record(name), Borrowed{field::head});
+  }
+  const size_t settings =
+      reads.add(Op::hget, Borrowed{space.keys().settings()}, Borrowed{field::policy});
+  Replies heads;
+  space.read(reads, heads, subject);
+  const Policy default_policy = space.learn_default(heads[settings]);
+
+  Batch batch;
+  space.guard_default(batch, default_policy);
+  // The batch points into these two.
+  std::vector<std::string> texts;
+  std::vector<Attempt> attempts;
+  texts.reserve(entries.size());
+  attempts.reserve(entries.size());
+  for (size_t i = 0; i < entries.size(); ++i) {
+    const std::string_view key = reads.view().commands[i].args[0];
+    const bool exists = !heads[i].is_nil();
+    const std::optional<Policy> current =
+        exists ? plain_scalar_policy(heads[i].text()) : policy.value_or(default_policy);
+    if (!current) return false;
+    batch.guard(exists ? expect::equals(heads[i].text()) : expect::absent(), Op::hget,
+                Borrowed{key}, Borrowed{field::head});
+    if (exists) guard_not_held(batch, key);
+    texts.push_back(encode_scalar(entries[i].second));
+    attempts.push_back({{key}, *current, scalar_head(*current), /*may_be_absent=*/false});
+    add_assignment(batch, attempts.back(), texts.back(), exists ? field::updated : field::created,
+                   policy);
+  }
+  Replies replies;
+  space.write(batch, replies, subject);
+  return !replies.refused();
 }
 
 std::optional<int64_t> try_increment(const Space& space, std::string_view name, int64_t by,

@@ -6,8 +6,13 @@
 
 #include "layout/space.h"
 
+#include <tenure/value.h>
+
 #include <optional>
+#include <span>
+#include <string>
 #include <string_view>
+#include <utility>
 
 namespace tenure::engine {
 
@@ -16,6 +21,11 @@ namespace tenure::engine {
 
 bool try_set_scalar(const Space& space, std::string_view name, std::string_view text,
                     const std::optional<Policy>& policy);
+
+// For one or more distinct names, atomically. It reads their heads first, so it takes two round
+// trips, and also says false if one of them changes in between or is held.
+bool try_set_scalars(const Space& space, std::span<const std::pair<std::string, Value>> entries,
+                     const std::optional<Policy>& policy);
 
 std::optional<int64_t> try_increment(const Space& space, std::string_view name, int64_t by,
                                      const std::optional<Policy>& policy);

@@ -102,6 +102,31 @@ TEST_P(RoundTrips, AScalarTakesOneUnderTheDefaultPolicy) {
   }
 }
 
+TEST_P(RoundTrips, AThousandScalarsTakeAtMostTwoToSetOrGet) {
+  const auto counter = std::make_shared<CountingStore>(store);
+  const Namespace counted = through(counter);
+  Names names;
+  for (int i = 0; i < 1000; ++i) names.push_back(std::to_string(i));
+  const auto expect_two_each = [&](const Value& value) {
+    std::vector<Namespace::Entry> entries;
+    for (const std::string& name : names) entries.emplace_back(name, value);
+    EXPECT_LE(counter->round_trips_of([&] { counted.set_many(entries); }), 2U);
+    const std::vector<std::optional<Value>> expected(names.size(), value);
+    EXPECT_LE(counter->round_trips_of([&] { EXPECT_EQ(counted.get_many(names), expected); }), 2U);
+  };
+  expect_two_each("new");
+  expect_two_each("existing");
+  ns.erase("1");
+  ns.set("2", 0, Policy::ttl(1h));
+  ns.set("3", 0, Policy::sliding(2h));
+  ns.set_default_policy(Policy::ttl(3h));
+  expect_two_each("mixed");
+  EXPECT_EQ(ns.object("0").policy(), Policy::permanent());
+  EXPECT_TRUE(has_left(ns.object("1"), 3h));
+  EXPECT_TRUE(has_left(ns.object("2"), 1h));
+  EXPECT_TRUE(has_left(ns.object("3"), 2h));
+}
+
 TEST_P(RoundTrips, AHandleInUseTakesOneAtAnyDepth) {
   const auto counter = std::make_shared<CountingStore>(store);
   const Namespace counted = through(counter);
