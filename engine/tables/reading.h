@@ -6,7 +6,7 @@
 
 namespace tenure::tables {
 
-// Each of these takes one fetch for all its chunks. A range may reach past the end.
+// Each of these gives its rows as they were at one instant. A range may reach past the end.
 std::vector<Column> read_fields(Version& version, std::span<const Field> fields, RowRange rows);
 Frame read_range(Version& version, RowRange rows, const Table::Names& columns);
 Frame read_labelled(Version& version, const Array& labels, const Table::Names& columns);

@@ -24,7 +24,7 @@ auto on_version(const Dict& dict, std::string_view type, Version::Purpose purpos
                       type, purpose);
       return work(version);
     } catch (const tables::Outdated&) {
-      continue;
+      if (purpose == Version::Purpose::read) purpose = Version::Purpose::read_again;
     } catch (const Corruption& error) {
       throw Corruption(tables::shown(dict.name()) + ": " + error.what());
     }

@@ -10,7 +10,7 @@
 namespace tenure::tables {
 namespace {
 
-constexpr uint8_t format = 1;
+constexpr uint8_t format = 2;
 // Far more than a store holds, and far from overflowing.
 constexpr uint64_t most_rows = uint64_t{1} << 62U;
 // Beside fetching more chunks than this, a round trip to count them costs nothing.
@@ -24,7 +24,7 @@ uint64_t random_id() {
 }
 
 std::string Field::chunk_key(size_t number) const {
-  return std::to_string(id) + ':' + std::to_string(number);
+  return std::to_string(number) + ':' + std::to_string(id);
 }
 
 Header Header::unpack(const Value& part) {
@@ -103,6 +103,7 @@ std::vector<Value> Version::fetch(const std::vector<std::string>& keys) {
     has_same_fields = latest.fields == header_.fields;
     latest_rows_ = latest.rows;
   }
+  latest_header_ = std::move(*found.back());
   std::vector<Value> parts;
   parts.reserve(keys.size());
   for (size_t i = 0; i < keys.size(); ++i) {

@@ -9,7 +9,10 @@
 //
 //   "header": format (1) | lineage (8) | stamp (8) | rows (8) | pages (8) | index levels (4) |
 //             fields (4) | for each, levels first: id (8) | type (1) | name (text)
-//   "ID:N":   chunk number N of the field with that id       "page:N": see index.h
+//   "N:ID":   chunk number N of the field with that id       "page:N": see index.h
+//
+// The number goes first so that the chunks of the same rows are written together. They then lie
+// together in a server's memory, which makes scattered rows quicker to read.
 
 #include <tenure/column.h>
 
@@ -63,11 +66,16 @@ class Version {
     std::function<std::vector<std::optional<Value>>(const Array&)> get_many;  // At one instant.
     std::function<size_t()> size;
   };
-  enum class Purpose : uint8_t { read, change };
+  enum class Purpose : uint8_t {
+    read,
+    read_again,  // After Outdated. It must be quick, or writers could keep it from finishing.
+    change,
+  };
 
   // Throws TypeError unless the dict has the mark `type`, if one is given.
   Version(Source source, std::optional<std::string_view> type, Purpose purpose);
 
+  Purpose purpose() const { return purpose_; }
   const Header& header() const { return header_; }
   Dict::Item stored_header() const;
 
@@ -78,12 +86,15 @@ class Version {
   void expect_chunks(uint64_t chunks, size_t fields);
   // The table's length at the last fetch.
   uint64_t latest_rows() const { return latest_rows_; }
+  // The stored header at the last fetch. Fetches with equal ones saw the same table.
+  const Value& latest_header() const { return latest_header_; }
 
  private:
   Source source_;
   Purpose purpose_;
   Value stored_;
   Header header_;
+  Value latest_header_;
   uint64_t latest_rows_ = 0;
 };
 

@@ -67,6 +67,46 @@ TEST_P(TableVersions, AReadNeverMixesTwoVersions) {
   }
 }
 
+// With 2,000 rows it has enough chunks to be read in pieces.
+Frame wide(size_t rows, int64_t value) {
+  Frame frame;
+  for (int i = 0; i < 64; ++i) {
+    frame.columns.emplace_back(std::to_string(i), std::vector<int64_t>(rows, value));
+  }
+  return frame;
+}
+
+TEST_P(TableVersions, ALongReadFinishesThoughRowsAreAppendedBeforeEachOfItsSteps) {
+  const Table writer = make(wide(2000, 1));
+  const auto watched = std::make_shared<WatchedStore>(store);
+  const auto reader = through(watched).get("t").as<Table>();
+  int steps = 0;
+  watched->before = [&] {
+    if (++steps > 10) throw std::runtime_error("the read does not finish");
+    writer.append(wide(1, 1));
+  };
+  EXPECT_TRUE(reader.read() == wide(2001, 1));
+}
+
+TEST_P(TableVersions, ALongReadNeverMixesTwoCopiesOfATable) {
+  // They have the same lineage and length, and differ in all but their first row.
+  make(wide(0, 0)).append(wide(1, 0));
+  const Map start = ns.dict("t").snapshot();
+  const auto grown = [&](int64_t value) {
+    ns.set("t", start);
+    Table(ns.get("t")).append(wide(2000, value));
+    return ns.dict("t").snapshot();
+  };
+  const Value first = grown(1);
+  const Value second = grown(2);
+  Frame found;
+  interrupt_each_call(
+      [&] { ns.set("t", first); },
+      [&](const Domain& other) { found = Table(other.get_namespace("main").get("t")).read(); },
+      [&] { ns.set("t", second); },
+      [&] { EXPECT_TRUE(found == first.as<Frame>() || found == second.as<Frame>()); });
+}
+
 TEST_P(TableVersions, WritersLoseNoRows) {
   const Table table = make(numbered(0, 0));
   in_parallel([&](int thread) {
