@@ -7,6 +7,8 @@ topics = files(
   'expiry.cpp',
   'footprint.cpp',
   'objects.cpp',
+  'object_features.cpp',
+  'object_survey.cpp',
   'redis_many.cpp',
   'redis_trees.cpp',
   'reopen.cpp',
