@@ -1,5 +1,7 @@
 // The plain containers: Array, Tuple, Map and ValueSet.
 
+#include "sorting.h"
+
 #include <tenure/value.h>
 
 #include <algorithm>
@@ -41,20 +43,10 @@ Map::Map(std::vector<value_type> entries) : Items(std::move(entries)) {
   const auto before = [](const Entry& a, const Entry& b) { return a.first < b.first; };
   if (std::adjacent_find(begin(), end(), std::not_fn(before)) == end()) return;
 
-  // Pointers are cheaper to sort than entries, and put the last of equal keys first.
-  std::vector<Entry*> order;
-  order.reserve(size());
-  for (Entry& entry : items_) order.push_back(&entry);
-  std::sort(order.begin(), order.end(), [](const Entry* a, const Entry* b) {
-    const auto by_key = a->first <=> b->first;
-    return by_key != 0 ? by_key < 0 : a > b;
-  });
-  std::vector<Entry> sorted;
-  sorted.reserve(size());
-  for (Entry* entry : order) {
-    if (sorted.empty() || sorted.back().first != entry->first) sorted.push_back(std::move(*entry));
-  }
-  items_ = std::move(sorted);
+  engine::sort_by(items_, [](const Entry& entry) -> const Value& { return entry.first; });
+  // From the back, so that the last of equal keys stays.
+  const auto same_key = [](const Entry& a, const Entry& b) { return a.first == b.first; };
+  items_.erase(items_.begin(), std::unique(items_.rbegin(), items_.rend(), same_key).base());
 }
 
 Map::const_iterator Map::find(const Value& key) const {
@@ -87,7 +79,7 @@ bool Map::erase(const Value& key) {
 
 ValueSet::ValueSet(std::vector<Value> members) : Items(std::move(members)) {
   for (const Value& member : items_) require_scalar(member, "a set member");
-  std::sort(items_.begin(), items_.end());
+  if (!std::is_sorted(begin(), end())) engine::sort_by(items_, std::identity());
   items_.erase(std::unique(items_.begin(), items_.end()), items_.end());
 }
 

@@ -13,6 +13,7 @@ values_part = static_library(
     'measure.cpp',
     'order.cpp',
     'quote.cpp',
+    'sorting.cpp',
     'value.cpp',
   ),
   include_directories: public_headers,

@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 #include <tenure/json.h>
 
+#include <algorithm>
 #include <cmath>
 #include <map>
 #include <random>
@@ -142,6 +143,26 @@ TEST(PlainContainers, AbsentEntriesAreNotFound) {
   EXPECT_THROW(Array{1}.at(1), NotFound);
   EXPECT_TRUE(map.erase(1));
   EXPECT_FALSE(map.erase(1));
+}
+
+TEST(PlainContainers, SortKeysThatShareLongPrefixesOrDifferInSign) {
+  const auto expect_sorted = [](std::vector<Value> keys) {
+    const ValueSet set(keys);
+    std::sort(keys.begin(), keys.end());
+    keys.erase(std::unique(keys.begin(), keys.end()), keys.end());
+    EXPECT_EQ(std::vector<Value>(set.begin(), set.end()), keys);
+  };
+  std::mt19937_64 random(1);
+  std::vector<Value> texts;
+  std::vector<Value> integers;
+  for (int i = 0; i < 2000; ++i) {
+    std::string text = "a common prefix";
+    for (uint64_t left = random() % 14; left > 0; --left) text += random() % 4 == 0 ? '\xff' : '\0';
+    texts.emplace_back(text);
+    integers.emplace_back(static_cast<int64_t>(random()) >> (random() % 64));
+  }
+  expect_sorted(texts);
+  expect_sorted(integers);
 }
 
 TEST(PlainContainers, MatchAStandardMapHoweverTheyAreBuilt) {
