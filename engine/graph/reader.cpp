@@ -61,12 +61,6 @@ void Reader::take_record(Record& record, const Reply& fields, const Reply& deadl
   }
 }
 
-void Reader::want_referrers(Record& record) {
-  if (record.fetch != 0) rely_on(record, Record::Part::refrev);
-  if (record.referrers != nullptr) return;
-  record.referrers = &want_reply(Op::hgetall, keys().referrers(record.name));
-}
-
 void Reader::make_room() {
   if (reads_.view().commands.size() >= most_reads) fetch();
 }
@@ -96,12 +90,8 @@ void Reader::fetch() {
     } else {
       *pending.reply = reply;
     }
-    if (pending.kind == Pending::Kind::fact) {
-      const std::string number = cat(reply.integer());
-      const Expectation same =
-          expect::equals(reply.kind() == Reply::Kind::integer ? number : reply.text());
-      batch_.guard(reply.is_nil() ? expect::absent() : same, reads[index].op, reads[index].args);
-    }
+    if (pending.kind == Pending::Kind::fact)
+      guard_answer(reply, reads[index].op, reads[index].args);
     ++index;
   }
   pending_.clear();
@@ -194,14 +184,22 @@ Node* Reader::node(std::string_view id) {
   return found != nullptr && found->id == id ? found : nullptr;
 }
 
-void Reader::load_nodes(std::span<const std::string_view> ids) {
-  std::vector<const Record*> records;
+void Reader::want_nodes(std::span<const std::string_view> ids, ReadAhead ahead) {
   for (const std::string_view id : ids) {
-    if (!nodes_.contains(id)) records.push_back(&want(id));
+    if (nodes_.contains(id)) continue;
+    Record& record = want(id);
+    if (record.fetch != 0) continue;
+    if (ahead.elements != 0) want_elements(record, type_of_id(id), ahead.elements);
+    if (ahead.referrers) want_first_referrers(record);
   }
+}
+
+void Reader::load_nodes(std::span<const std::string_view> ids, ReadAhead ahead) {
+  want_nodes(ids, ahead);
   fetch();
-  for (const Record* record : records) {
-    if (!record->head.name.empty()) want(record->head.name);
+  for (const std::string_view id : ids) {
+    if (nodes_.contains(id)) continue;
+    if (const std::string_view root = want(id).head.name; !root.empty()) want(root);
   }
   fetch();
 }
@@ -225,12 +223,6 @@ void Reader::load_named(std::span<const std::string_view> names) {
     want(found.head.name);
   }
   load_nodes(targets);
-}
-
-std::span<const Reply> Reader::referrers(const Node& node) {
-  want_referrers(*node.record);
-  if (node.record->referrers->is_nil()) fetch();
-  return node.record->referrers->items();
 }
 
 bool Reader::nests(const Node& node) {

@@ -22,6 +22,13 @@ namespace tenure::engine {
 // A guard failed: the attempt starts over.
 struct Conflict {};
 
+// What to read along with containers' records, because it is likely to be needed next. An id tells
+// the type and the keys of an anonymous container, so this costs no round trip of its own.
+struct ReadAhead {
+  size_t elements = 0;     // The size of their first page.
+  bool referrers = false;  // The first few.
+};
+
 class Reader {
  public:
   // Without guards it never throws Conflict, and what it reads is only a hint.
@@ -42,6 +49,8 @@ class Reader {
   // Asks for about `first_page` of them. The rest, if there are any, are read when they are needed.
   void want_elements(Record& record, Type type, size_t first_page = usual_first_page);
   void want_referrers(Record& record);
+  void want_first_referrers(Record& record);
+  void want_nodes(std::span<const std::string_view> ids, ReadAhead ahead = {});
 
   // A read that nothing guards. The reply is there after the next fetch.
   template <class... Args>
@@ -57,6 +66,13 @@ class Reader {
     make_room();
     reads_.add(op, args...);
     return expect_reply(Pending::Kind::fact);
+  }
+
+  // Makes a guard of the answer that this read gave some time ago.
+  template <class... Args>
+  void assume(const Reply& answer, Op op, const Args&... args) {
+    consistent_ = false;
+    guard_answer(answer, op, args...);
   }
 
   // One round trip, unless nothing is wanted. Throws Conflict.
@@ -78,7 +94,7 @@ class Reader {
 
   // The live container with this id, or null.
   Node* node(std::string_view id);
-  void load_nodes(std::span<const std::string_view> ids);
+  void load_nodes(std::span<const std::string_view> ids, ReadAhead ahead = {});
   // The live object under a name, through an alias too, or null.
   Node* named(std::string_view name);
   void load_named(std::span<const std::string_view> names);
@@ -87,6 +103,10 @@ class Reader {
   // give.
   std::span<const Reply> elements(const Node& node);
   std::span<const Reply> referrers(const Node& node);
+  // Some of the referrers, at a cost that does not depend on how many there are.
+  std::span<const Reply> first_referrers(const Node& node);
+  // A fact: the count in one referrer's entry. It is there after the next fetch.
+  const Reply& want_slots_held(const Node& node, std::string_view referrer);
   // The nodes must differ.
   void load_elements(std::span<const Node* const> nodes);
   // Whether elements() has no more to read than the first page.
@@ -128,6 +148,14 @@ class Reader {
     Reply* reply;
     Record* record;
   };
+
+  template <class... Args>
+  void guard_answer(const Reply& answer, Op op, const Args&... args) {
+    const std::string number = cat(answer.integer());
+    const Expectation same =
+        expect::equals(answer.kind() == Reply::Kind::integer ? number : answer.text());
+    batch_.guard(answer.is_nil() ? expect::absent() : same, op, args...);
+  }
 
   void make_room();
   // A list's page begins at `start`, and any other at `cursor`.

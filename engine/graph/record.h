@@ -39,6 +39,7 @@ struct Record {
   size_t first_page_size = 0;         // As it was asked for.
   const Reply* size = nullptr;
   const std::vector<Reply>* all_pages = nullptr;
+  const Reply* first_referrers = nullptr;  // A short page of a scan.
   const Reply* referrers = nullptr;
 
   size_t fetch = 0;     // The round trip that read it; zero until then.

@@ -55,6 +55,17 @@ std::vector<std::string> referrer_names(Reader& reader, const Node& node) {
   return names;
 }
 
+bool has_referrers(Reader& reader, const Node& node) {
+  const std::span<const Reply> entries = reader.first_referrers(node);
+  std::vector<std::string_view> ids;
+  collect_container_referrers(entries, ids);
+  if (2 * ids.size() < entries.size()) return true;  // An alias.
+  const auto is_alive = [&](std::string_view id) { return reader.node(id) != nullptr; };
+  if (!ids.empty() && is_alive(ids.front())) return true;
+  reader.load_nodes(ids);
+  return std::ranges::any_of(ids, is_alive) || !referrer_names(reader, node).empty();
+}
+
 void Settlement::run() {
   std::vector<Node*> seeds = find_held_members_of_erased();
   count_released_slots();
@@ -110,8 +121,7 @@ void Settlement::count_released_slots() {
       if (slots >= 0) continue;
       txn_.rely_on(*target->record, Record::Part::owner);
       if (referrer == target->was.owner) txn_.want_referrers(*target->record);
-      stored.emplace_back(target, referrer,
-                          &txn_.want_fact(Op::hget, keys_.referrers(target->was.name), referrer));
+      stored.emplace_back(target, referrer, &txn_.want_slots_held(*target, referrer));
     }
   }
   txn_.fetch();
@@ -169,7 +179,7 @@ void Settlement::displace(std::vector<Node*> level) {
       children.erase(std::unique(children.begin(), children.end()), children.end());
       std::ranges::copy(children, std::back_inserter(all_children));
     }
-    txn_.load_nodes(all_children);
+    txn_.load_nodes(all_children, {.referrers = true});
 
     std::vector<Node*> next;
     for (const Node* node : level) {

@@ -30,6 +30,8 @@ void collect_container_referrers(std::span<const Reply> entries,
 // The names of the aliases and containers that hold a node, as the transaction leaves it. Sorted.
 std::vector<std::string> referrer_names(Reader& reader, const Node& node);
 
+bool has_referrers(Reader& reader, const Node& node);
+
 [[noreturn]] void throw_referenced(const Space& space, std::string_view name,
                                    std::vector<std::string> referrers);
 

@@ -19,7 +19,8 @@ constexpr size_t smallest_first_page = 16;
 // builds the value: a few containers can stand for more elements than any memory holds.
 class Snapshot {
  public:
-  Snapshot(Reader& reader, const Node& top) : reader_(reader), top_(top) {}
+  Snapshot(Reader& reader, const Node& top, ReadAhead ahead = {})
+      : reader_(reader), top_(top), ahead_(ahead) {}
 
   Value of_top() {
     reader_.want_elements(*top_.record, top_.type);
@@ -98,7 +99,8 @@ class Snapshot {
 
   // Returns the next level.
   std::vector<std::string_view> load_level(std::span<const std::string_view> ids) {
-    reader_.load_nodes(ids);
+    ahead_.elements = first_page(ids.size());
+    reader_.load_nodes(ids, ahead_);
     std::vector<const Node*> level;
     for (const std::string_view id : ids) {
       const Node* node = reader_.node(id);
@@ -181,6 +183,7 @@ class Snapshot {
 
   Reader& reader_;
   const Node& top_;
+  ReadAhead ahead_;
   absl::flat_hash_map<const Node*, Child> children_;
   std::vector<const Node*> postponed_;
   size_t counted_ = 0;  // The snapshot has at least so many elements.
@@ -225,6 +228,10 @@ Value snapshot_of(Reader& reader, Node& container) { return Snapshot(reader, con
 std::vector<Value> snapshot_slots(Reader& reader, const Node& holder,
                                   std::span<const Reply> slots) {
   return Snapshot(reader, holder).of_slots(slots);
+}
+
+Value snapshot_leaving_slot(Reader& reader, const Node& holder, const Reply& slot) {
+  return std::move(Snapshot(reader, holder, {.referrers = true}).of_slots({&slot, 1}).front());
 }
 
 }  // namespace tenure::engine

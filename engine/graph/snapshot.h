@@ -21,5 +21,7 @@ Value assemble(Type type, std::span<const Reply> texts,
 // Plain copies of all levels. They throw LimitExceeded past the limits on depth and elements.
 Value snapshot_of(Reader& reader, Node& container);
 std::vector<Value> snapshot_slots(Reader& reader, const Node& holder, std::span<const Reply> slots);
+// For a slot that is about to be released: it also reads what that needs.
+Value snapshot_leaving_slot(Reader& reader, const Node& holder, const Reply& slot);
 
 }  // namespace tenure::engine

@@ -55,7 +55,7 @@ void Transaction::link(Node& holder, Node& target, std::string_view slot) {
 void Transaction::release(Node& holder, std::span<const Reply> slots) {
   std::vector<std::string_view> ids;
   collect_targets(slots, ids);
-  load_nodes(ids);
+  load_nodes(ids, {.referrers = true});
   for (const std::string_view id : ids) {
     if (Node* target = node(id)) {
       gain(*target, holder.id, -1);

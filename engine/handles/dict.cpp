@@ -31,6 +31,25 @@ void guard_not_nested(Batch& batch, const Binding& dict, std::string_view key) {
               Borrowed{key});
 }
 
+// The same for the keys that a plan sets and those in `erased`. Each of these guards finds an
+// integer or a reference when it fails.
+void guard_nothing_is_released(Batch& batch, const Binding& dict, const Plan& plan,
+                               std::span<const std::string> erased = {}) {
+  if (!dict.nests) {
+    batch.guard(expect::equals("0"), Op::hexists, dict.self.key, engine::field::nests);
+    return;
+  }
+  for (size_t i = 0; i < plan.texts().size(); i += 2)
+    guard_not_nested(batch, dict, plan.texts()[i]);
+  for (const std::string& field : erased) guard_not_nested(batch, dict, field);
+}
+
+void store_items(Transaction& txn, Node& dict, Plan& plan) {
+  plan.attach(txn, dict);
+  plan.write_texts(txn, dict);
+  txn.changed(dict);
+}
+
 // Stores the plan's items and releases what they replace.
 void overwrite(Transaction& txn, Node& dict, Plan& plan) {
   if (txn.nests(dict)) {
@@ -45,9 +64,7 @@ void overwrite(Transaction& txn, Node& dict, Plan& plan) {
     for (const Reply* slot : wanted) old.push_back(*slot);
     txn.release(dict, old);
   }
-  plan.attach(txn, dict);
-  plan.write_texts(txn, dict);
-  txn.changed(dict);
+  store_items(txn, dict, plan);
 }
 
 // Removes a key. With `taken`, also reads what it held.
@@ -69,9 +86,8 @@ bool remove(Handle& handle, const Value& key, Value* taken) {
   if (call.found().kind() == Reply::Kind::integer) return false;
 
   bool found = false;
-  handle.transact(Type::dict, [&](Transaction& txn, Node& self) {
-    const std::string elements = txn.keys().elements(self.was.name);
-    const Reply& slot = txn.fact(Op::hget, elements, field);
+  const engine::SlotQuery query{Type::dict, field, &call.found(), taken != nullptr};
+  engine::transact_on_slot(handle, query, [&](Transaction& txn, Node& self, const Reply& slot) {
     found = !slot.is_nil();
     if (!found) return;
     if (taken != nullptr) {
@@ -79,7 +95,7 @@ bool remove(Handle& handle, const Value& key, Value* taken) {
     } else {
       txn.release(self, {&slot, 1});
     }
-    txn.write(Op::hdel, elements, field);
+    txn.write(Op::hdel, txn.keys().elements(self.was.name), field);
     txn.changed(self);
     txn.mark_as_freeing_memory();
   });
@@ -154,7 +170,7 @@ class ConditionalChange {
       for (const Condition& condition : conditions_) {
         batch.guard(condition.expected(), Op::hget, key, Borrowed{condition.field});
       }
-      guard_nothing_is_released(batch, self);
+      guard_nothing_is_released(batch, self, plan_, erased_);
       if (sets) batch.add(Op::hset, key, plan_.texts());
       if (erased_.empty()) return;
       if (!sets) batch.guard(expect::equals("1"), Op::hexists, key, Borrowed{erased_.front()});
@@ -221,18 +237,6 @@ class ConditionalChange {
                               &std::pair<std::string, Value>::second);
   }
 
-  // Each of these guards finds an integer or a reference when it fails, unlike a false condition.
-  void guard_nothing_is_released(Batch& batch, const Binding& self) const {
-    if (!self.nests) {
-      batch.guard(expect::equals("0"), Op::hexists, self.self.key, engine::field::nests);
-      return;
-    }
-    for (size_t i = 0; i < plan_.texts().size(); i += 2) {
-      guard_not_nested(batch, self, plan_.texts()[i]);
-    }
-    for (const std::string& field : erased_) guard_not_nested(batch, self, field);
-  }
-
   Handle& handle_;
   Plan plan_;
   std::vector<std::string> erased_;
@@ -249,7 +253,7 @@ std::optional<Value> Dict::find(const Value& key) const {
 
 Value Dict::get(const Value& key) const {
   std::optional<Value> value = find(key);
-  if (!value) throw NotFound(cat(engine::describe_slot(*handle(), key), ": no such key"));
+  if (!value) engine::throw_no_key(*handle(), key);
   return std::move(*value);
 }
 
@@ -300,7 +304,11 @@ void Dict::set(const Value& key, const Value& value) const {
   }
   Plan plan(handle()->space(), name(), engine::max_write_elements);
   plan.add_item(key, value);
-  handle()->transact(Type::dict, [&](Transaction& txn, Node& self) { overwrite(txn, self, plan); });
+  engine::transact_on_slot(*handle(), {Type::dict, plan.texts()[0]},
+                           [&](Transaction& txn, Node& self, const Reply& old) {
+                             txn.release(self, {&old, 1});
+                             store_items(txn, self, plan);
+                           });
 }
 
 bool Dict::set_if_absent(const Value& key, const Value& value) const {
@@ -316,12 +324,13 @@ bool Dict::set_if_absent(const Value& key, const Value& value) const {
                 .refused();
   }
   bool absent = false;
-  handle()->transact(Type::dict, [&](Transaction& txn, Node& self) {
-    absent = txn.fact(Op::hexists, txn.keys().elements(self.was.name), field).integer() == 0;
-    if (!absent) return;
-    plan.attach(txn, self);
-    plan.write_texts(txn, self);
-    txn.changed(self);
+  const Reply* exists = nullptr;
+  const auto ask = [&](Transaction& txn, std::string_view dict) {
+    exists = &txn.want_fact(Op::hexists, txn.keys().elements(dict), field);
+  };
+  engine::transact_after(*handle(), Type::dict, ask, [&](Transaction& txn, Node& self) {
+    absent = exists->integer() == 0;
+    if (absent) store_items(txn, self, plan);
   });
   return absent;
 }
@@ -329,10 +338,10 @@ bool Dict::set_if_absent(const Value& key, const Value& value) const {
 void Dict::merge(const Map& items) const {
   Plan plan(handle()->space(), name(), engine::max_write_elements);
   plan.add_contents(items);
-  if (!items.empty() && plan.is_flat() && !handle()->binding()->nests) {
+  if (!items.empty() && plan.is_flat()) {
     const Call call(*handle(), Type::dict, Call::Effect::changes,
                     [&](Batch& batch, const Binding& self) {
-                      batch.guard(expect::absent(), Op::hget, self.self.key, engine::field::nests);
+                      guard_nothing_is_released(batch, self, plan);
                       batch.add(Op::hset, self.elements_key, plan.texts());
                     });
     if (!call.refused()) return;
@@ -369,11 +378,7 @@ std::optional<Value> Dict::pop(const Value& key) const {
   return value;
 }
 
-Array Dict::keys() const {
-  Array keys = engine::keys_of(*handle());
-  std::ranges::sort(keys);
-  return keys;
-}
+Array Dict::keys() const { return engine::keys_of(*handle()); }
 
 Array Dict::values() const {
   const Map copy = engine::shallow_copy(*handle(), Type::dict, engine::Marks::drop).as<Map>();

@@ -5,6 +5,7 @@
 #include "layout/limits.h"
 #include "layout/slot.h"
 #include "values/quote.h"
+#include "values/sorting.h"
 
 #include <tenure/json.h>
 #include <tenure/object.h>
@@ -15,6 +16,12 @@ namespace {
 void collect_all_targets(const Reply& reply, std::vector<std::string_view>& ids) {
   collect_targets({&reply, 1}, ids);
   for (const Reply& item : reply.items()) collect_all_targets(item, ids);
+}
+
+std::shared_ptr<Handle> member_handle(const Handle& holder, const Binding& parent,
+                                      std::string_view id, std::string_view head, bool nests) {
+  return std::make_shared<Handle>(holder.shared_space(), id, Handle::Follows::id,
+                                  parent.sibling(holder.space().keys(), id, head, nests));
 }
 
 // The usual case: every child is a member of the parent's tree. That tree was alive when the slots
@@ -36,9 +43,8 @@ bool bind_as_siblings(Handle& handle, const Binding& parent, std::span<const std
       const std::span<const Reply> fields = replies[i].items();
       const Head head = Head::parse(fields[0].text());
       if (head.kind != Head::Kind::member || head.id != tree) return false;
-      values.add(ids[i], std::make_shared<Handle>(
-                             handle.shared_space(), ids[i], Handle::Follows::id,
-                             parent.sibling(keys, ids[i], fields[0].text(), !fields[1].is_nil())));
+      values.add(ids[i],
+                 member_handle(handle, parent, ids[i], fields[0].text(), !fields[1].is_nil()));
     }
   }
   return true;
@@ -134,6 +140,20 @@ std::optional<Value> read_slot(Handle& handle, Type type, Op op, std::string_vie
   return value;
 }
 
+std::optional<Value> presume_slot(Handle& handle, Type type, Op op, std::string_view where) {
+  const Call call = read_elements(handle, type, op, Borrowed{where});
+  if (call[0].is_nil()) return std::nullopt;
+  SlotValues values(handle);
+  if (const std::string_view id = target_of(call[0].text()); !id.empty()) {
+    const Binding& parent = call.binding();
+    const Head above = Head::parse(parent.self.head);
+    const std::string head =
+        member_head(above.id, above.depth + 1, parent.is_root() ? parent.name : above.name);
+    values.add(id, member_handle(handle, parent, id, head, true));
+  }
+  return values(call[0]);
+}
+
 Value shallow_copy(Handle& handle, Type type, Marks marks) {
   Value copy;
   const auto use = [&](std::span<const Reply> slots, const SlotValues& values) {
@@ -161,9 +181,9 @@ Value shallow_copy(Handle& handle, Type type, Marks marks) {
 }
 
 Array keys_of(Handle& handle) {
-  Array keys;
+  std::vector<Value> keys;
   const auto use = [&](std::span<const Reply> texts, size_t step) {
-    keys = {};
+    keys.clear();
     keys.reserve(texts.size() / step);
     for (size_t i = 0; i < texts.size(); i += step) {
       keys.push_back(decode_stored(handle.space(), handle.name(), texts[i].text()));
@@ -182,7 +202,8 @@ Array keys_of(Handle& handle) {
     txn.limit_size(self, max_tree_elements);
     use(txn.elements(self), texts_per_element(Type::dict));
   });
-  return keys;
+  sort_by(keys, std::identity());
+  return Array(std::move(keys));
 }
 
 Value snapshot(Handle& handle, Type type) {
@@ -211,7 +232,7 @@ void clear_elements(Transaction& txn, Node& container) {
 }
 
 Value take_slot(Transaction& txn, Node& holder, const Reply& slot) {
-  Value value = std::move(snapshot_slots(txn, holder, {&slot, 1}).front());
+  Value value = snapshot_leaving_slot(txn, holder, slot);
   txn.release(holder, {&slot, 1});
   txn.mark_as_freeing_memory();
   return value;
@@ -226,6 +247,10 @@ std::string describe_step(const Value& key_or_index) {
 
 std::string describe_slot(const Handle& handle, const Value& key_or_index) {
   return handle.space().describe(handle.name()) + describe_step(key_or_index);
+}
+
+void throw_no_key(const Handle& dict, const Value& key) {
+  throw NotFound(cat(describe_slot(dict, key), ": no such key"));
 }
 
 std::shared_ptr<Handle> nested(const Value& value, Type type, std::string_view where) {

@@ -4,6 +4,7 @@
 
 #include "graph/plan.h"
 #include "handles/call.h"
+#include "handles/read_ahead.h"
 
 #include <absl/container/flat_hash_map.h>
 
@@ -38,6 +39,10 @@ void read_slots(Handle& handle, Type type, absl::FunctionRef<void(Batch&, std::s
 // The element that one read gives, such as LINDEX or HGET.
 std::optional<Value> read_slot(Handle& handle, Type type, Op op, std::string_view where);
 
+// The same in one round trip, by presuming that a nested container is the holder's own. Only the
+// first call on its handle finds out, and throws ObjectGone where read_slot gives a gone value.
+std::optional<Value> presume_slot(Handle& handle, Type type, Op op, std::string_view where);
+
 // Whether elements that were stored through tenure::ref are read with that mark.
 enum class Marks : uint8_t { keep, drop };
 
@@ -45,7 +50,7 @@ enum class Marks : uint8_t { keep, drop };
 Value shallow_copy(Handle& handle, Type type, Marks marks);
 Value snapshot(Handle& handle, Type type);
 
-// A dict's keys, in no order.
+// A dict's keys, sorted.
 Array keys_of(Handle& handle);
 
 // Removes every element, releasing those that are containers.
@@ -57,6 +62,7 @@ Value take_slot(Transaction& txn, Node& holder, const Reply& slot);
 // A dict's slot or a list's, as messages name it.
 std::string describe_step(const Value& key_or_index);
 std::string describe_slot(const Handle& handle, const Value& key_or_index);
+[[noreturn]] void throw_no_key(const Handle& dict, const Value& key);
 
 // The live container in `value`, which was read at `where`. Throws TypeError or ObjectGone.
 std::shared_ptr<Handle> nested(const Value& value, Type type, std::string_view where);

@@ -20,7 +20,6 @@ using engine::cat;
 using engine::Handle;
 using engine::Node;
 using engine::Plan;
-using engine::slot_at;
 using engine::Transaction;
 
 namespace {
@@ -56,6 +55,45 @@ size_t push_one(Handle& handle, Op op, const Value& value) {
       .count();
 }
 
+// Changes the slot at `index`: with `on_scalar` in one batch if that is given and finds a scalar,
+// and otherwise with `on_any`. Throws NotFound.
+void change_slot(Handle& handle, int64_t index, Call::Effect effect,
+                 std::optional<Call::Build> on_scalar,
+                 absl::FunctionRef<void(Transaction&, Node&, const Reply& slot)> on_any) {
+  const auto require = [&](const Reply& slot) -> const Reply& {
+    if (slot.is_nil()) engine::throw_no_index(handle.space(), handle.name(), index);
+    return slot;
+  };
+  std::optional<Call> call;
+  if (on_scalar) {
+    call.emplace(handle, Type::list, effect, [&](Batch& batch, const Binding& self) {
+      engine::guard_scalar_at(batch, self.elements_key, index);
+      (*on_scalar)(batch, self);
+    });
+    if (!call->refused()) return;
+  }
+  engine::transact_on_slot(
+      handle, {Type::list, cat(index), call ? &require(call->found()) : nullptr},
+      [&](Transaction& txn, Node& self, const Reply& slot) { on_any(txn, self, require(slot)); });
+}
+
+// Inserts `text` before the slot at `index`, which holds `displaced`.
+void insert_before(Transaction& txn, std::string_view key, int64_t index,
+                   std::string_view displaced, std::string_view text) {
+  // LINSERT searches from the front. This near the back, turning the list is quicker.
+  constexpr int64_t most_turns = 64;
+  if (index < 0 && index >= -most_turns) {
+    for (int64_t i = index; i < 0; ++i) txn.write(Op::lmove, key, key, "RIGHT", "LEFT");
+    txn.write(Op::rpush, key, text);
+    for (int64_t i = index; i < 0; ++i) txn.write(Op::lmove, key, key, "LEFT", "RIGHT");
+    return;
+  }
+  // Redis inserts beside a value, not at an index, so a marker stands in for the one there.
+  txn.write(Op::lset, key, index, engine::marker_slot);
+  txn.write(Op::linsert, key, "BEFORE", engine::marker_slot, text);
+  txn.write(Op::lset, key, index < 0 ? index : index + 1, displaced);
+}
+
 }  // namespace
 
 std::optional<Value> List::find(int64_t index) const {
@@ -83,22 +121,17 @@ Set List::set_of(int64_t index) const {
 void List::set(int64_t index, const Value& value) const {
   Plan plan(handle()->space(), name(), engine::max_write_elements);
   plan.add_element(value);
-  if (plan.is_flat()) {
-    const Call call(*handle(), Type::list, Call::Effect::changes,
-                    [&](Batch& batch, const Binding& self) {
-                      engine::guard_scalar_at(batch, self.elements_key, index);
-                      batch.add(Op::lset, self.elements_key, index, Borrowed{plan.texts()[0]});
-                    });
-    if (!call.refused()) return;
-    if (call.found().is_nil()) engine::throw_no_index(handle()->space(), name(), index);
-  }
-  handle()->transact(Type::list, [&](Transaction& txn, Node& self) {
-    const Reply& old = slot_at(txn, self, index);
-    plan.attach(txn, self);
-    txn.release(self, {&old, 1});
-    txn.write(Op::lset, txn.keys().elements(self.was.name), index, plan.texts()[0]);
-    txn.changed(self);
-  });
+  const auto overwrite = [&](Batch& batch, const Binding& self) {
+    batch.add(Op::lset, self.elements_key, index, Borrowed{plan.texts()[0]});
+  };
+  change_slot(*handle(), index, Call::Effect::changes,
+              plan.is_flat() ? std::optional<Call::Build>(overwrite) : std::nullopt,
+              [&](Transaction& txn, Node& self, const Reply& old) {
+                plan.attach(txn, self);
+                txn.release(self, {&old, 1});
+                txn.write(Op::lset, txn.keys().elements(self.was.name), index, plan.texts()[0]);
+                txn.changed(self);
+              });
 }
 
 Array List::slice(int64_t start, int64_t stop) const {
@@ -138,10 +171,8 @@ size_t List::extend(const Array& values) const {
 void List::insert(int64_t index, const Value& value) const {
   Plan plan(handle()->space(), name(), engine::max_write_elements);
   plan.add_element(value);
-  handle()->transact(Type::list, [&](Transaction& txn, Node& self) {
+  const auto insert = [&](Transaction& txn, Node& self, const Reply& displaced) {
     const std::string key = txn.keys().elements(self.was.name);
-    const Reply& displaced = txn.want_fact(Op::lindex, key, index);
-    txn.fetch();
     if (displaced.is_nil() && txn.fact(Op::llen, key).integer() != index) {
       engine::throw_no_index(txn.space(), name(), index);
     }
@@ -149,28 +180,35 @@ void List::insert(int64_t index, const Value& value) const {
     if (displaced.is_nil()) {
       txn.write(Op::rpush, key, plan.texts()[0]);
     } else {
-      // Redis inserts beside a value, not at an index, so a marker stands in for the one there.
-      txn.write(Op::lset, key, index, engine::marker_slot);
-      txn.write(Op::linsert, key, "BEFORE", engine::marker_slot, plan.texts()[0]);
-      txn.write(Op::lset, key, index < 0 ? index : index + 1, displaced.text());
+      insert_before(txn, key, index, displaced.text(), plan.texts()[0]);
     }
     txn.changed(self);
-  });
+  };
+  engine::transact_on_slot(*handle(), {Type::list, cat(index)}, insert);
 }
 
 void List::erase(int64_t index) const {
-  handle()->transact(Type::list, [&](Transaction& txn, Node& self) {
-    engine::erase_slot(txn, self, index, slot_at(txn, self, index));
-  });
+  change_slot(
+      *handle(), index, Call::Effect::removes,
+      [&](Batch& batch, const Binding& self) { engine::cut_slot(batch, self.elements_key, index); },
+      [&](Transaction& txn, Node& self, const Reply& slot) {
+        engine::erase_slot(txn, self, index, slot);
+      });
 }
 
 void List::swap(int64_t first, int64_t second) const {
-  handle()->transact(Type::list, [&](Transaction& txn, Node& self) {
-    const Reply& first_slot = slot_at(txn, self, first);
-    const Reply& second_slot = slot_at(txn, self, second);
-    const std::string key = txn.keys().elements(self.was.name);
-    txn.write(Op::lset, key, first, second_slot.text());
-    txn.write(Op::lset, key, second, first_slot.text());
+  const std::array indexes{first, second};
+  std::array<const Reply*, 2> slots{};
+  std::string key;
+  const auto ask = [&](Transaction& txn, std::string_view list) {
+    key = txn.keys().elements(list);
+    slots = {&txn.want_fact(Op::lindex, key, first), &txn.want_fact(Op::lindex, key, second)};
+  };
+  engine::transact_after(*handle(), Type::list, ask, [&](Transaction& txn, Node& self) {
+    for (size_t i = 0; i < slots.size(); ++i) {
+      if (slots[i]->is_nil()) engine::throw_no_index(txn.space(), name(), indexes[i]);
+      txn.write(Op::lset, key, indexes[1 - i], slots[i]->text());
+    }
     txn.changed(self);
   });
 }

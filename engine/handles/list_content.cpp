@@ -5,12 +5,12 @@
 #include "handles/list_slots.h"
 #include "layout/limits.h"
 #include "values/element.h"
+#include "values/sorting.h"
 
 #include <tenure/list.h>
 
 #include <algorithm>
 #include <numeric>
-#include <tuple>
 
 namespace tenure {
 
@@ -143,18 +143,18 @@ void List::sort(const std::function<bool(const Value&, const Value&)>& less) con
   reorder(*handle(), [&](Transaction& txn, Node& self, std::span<const Reply> slots,
                          std::vector<size_t>& order) {
     const std::vector<Value> values = engine::snapshot_slots(txn, self, slots);
-    if (less && !txn.is_consistent()) throw engine::Conflict{};
+    if (!less) {
+      order =
+          engine::sorted_order(values.size(), [&](size_t i) -> const Value& { return values[i]; });
+      return;
+    }
+    if (!txn.is_consistent()) throw engine::Conflict{};
     // Unlike std::sort, a heap stays within bounds even if `less` is no true order.
     const auto before = [&](size_t left, size_t right) {
-      if (!less) return std::tie(values[left], left) < std::tie(values[right], right);
       return left < right ? !less(values[right], values[left]) : less(values[left], values[right]);
     };
-    if (less) {
-      std::ranges::make_heap(order, before);
-      std::ranges::sort_heap(order, before);
-    } else {
-      std::ranges::sort(order, before);
-    }
+    std::ranges::make_heap(order, before);
+    std::ranges::sort_heap(order, before);
   });
 }
 

@@ -34,24 +34,24 @@ std::optional<Value> pop(Handle& handle, List::End end) {
   if (call.found().is_nil()) return std::nullopt;
 
   std::optional<Value> value;
-  handle.transact(Type::list, [&](Transaction& txn, Node& self) {
-    value.reset();
-    const std::string key = txn.keys().elements(self.was.name);
-    const Reply& slot = txn.fact(Op::lindex, key, index_of_end(end));
-    if (slot.is_nil()) return;
-    value = engine::take_slot(txn, self, slot);
-    txn.write(pop_op(end), key);
-    txn.changed(self);
-  });
+  engine::transact_on_slot(handle,
+                           {Type::list, engine::cat(index_of_end(end)), &call.found(), true},
+                           [&](Transaction& txn, Node& self, const Reply& slot) {
+                             value.reset();
+                             if (slot.is_nil()) return;
+                             value = engine::take_slot(txn, self, slot);
+                             txn.write(pop_op(end), txn.keys().elements(self.was.name));
+                             txn.changed(self);
+                           });
   return value;
 }
 
 // Hands the container in `slot` from one list to another, and returns it.
 Value hand_over(Transaction& txn, Handle& handle, Node& source, Node& destination,
                 const Reply& slot) {
+  if (&source != &destination) txn.release(source, {&slot, 1});
   Node* element = txn.node(engine::target_of(slot.text()));
   if (&source != &destination) {
-    txn.release(source, {&slot, 1});
     txn.write(Op::hset, destination.record->key, engine::field::nests, "1");
     if (element != nullptr) {
       txn.refuse_cycles(destination, {&element, 1});
@@ -85,13 +85,17 @@ std::optional<Value> List::pop_front() const { return pop(*handle(), End::front)
 std::optional<Value> List::move_to(const List& other, End from, End to) const {
   const detail::Live target{other.handle(), Type::list, false};
   std::optional<Value> value;
-  engine::transact(handle()->space(), name(), [&](Transaction& txn) {
-    value.reset();
+  std::string key;
+  const Reply* at_end = nullptr;
+  const auto ask = [&](Transaction& txn, std::string_view source) {
     engine::want_live(txn, target);
-    Node& source = handle()->resolve(txn, Type::list);
+    key = txn.keys().elements(source);
+    at_end = &txn.want_fact(Op::lindex, key, index_of_end(from));
+  };
+  engine::transact_after(*handle(), Type::list, ask, [&](Transaction& txn, Node& source) {
+    value.reset();
     Node& destination = engine::resolve_live(txn, target);
-    const std::string key = txn.keys().elements(source.was.name);
-    const Reply& slot = txn.fact(Op::lindex, key, index_of_end(from));
+    const Reply& slot = *at_end;
     if (slot.is_nil()) return;
     value = engine::is_reference(slot.text())
                 ? hand_over(txn, *handle(), source, destination, slot)

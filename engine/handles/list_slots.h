@@ -21,18 +21,15 @@ inline void guard_scalar_at(Batch& batch, std::string_view key, int64_t index) {
   batch.guard(expect::lacks_prefix(reference_prefix), Op::lindex, Borrowed{key}, index);
 }
 
-// Relies on that slot alone, so changes elsewhere in the list do not conflict. Throws NotFound.
-inline const Reply& slot_at(Transaction& txn, const Node& list, int64_t index) {
-  const Reply& slot = txn.fact(Op::lindex, txn.keys().elements(list.was.name), index);
-  if (slot.is_nil()) throw_no_index(txn.space(), list.was.name, index);
-  return slot;
+// Removes the slot at `index`, whatever it holds.
+inline void cut_slot(Batch& batch, std::string_view key, int64_t index) {
+  batch.add(Op::lset, key, index, Borrowed{marker_slot});
+  batch.add(Op::lrem, key, index < 0 ? -1 : 1, Borrowed{marker_slot});
 }
 
 inline void erase_slot(Transaction& txn, Node& list, int64_t index, const Reply& slot) {
-  const std::string key = txn.keys().elements(list.was.name);
   txn.release(list, {&slot, 1});
-  txn.write(Op::lset, key, index, marker_slot);
-  txn.write(Op::lrem, key, index < 0 ? -1 : 1, marker_slot);
+  cut_slot(txn.writes(), txn.keys().elements(list.was.name), index);
   txn.changed(list);
   txn.mark_as_freeing_memory();
 }

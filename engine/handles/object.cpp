@@ -107,7 +107,12 @@ bool Object::has_referrers() const {
   // An anonymous object lives only while it is held, and an alias is itself a referrer.
   const Call call = verify(*handle_);
   const Binding& self = call.binding();
-  return engine::is_anonymous(self.name) || !self.alias.key.empty() || !referrers().empty();
+  if (engine::is_anonymous(self.name) || !self.alias.key.empty()) return true;
+  bool is_held = false;
+  handle_->transact(std::nullopt, [&](Transaction& txn, Node& node) {
+    is_held = node.is_container() && engine::has_referrers(txn, node);
+  });
+  return is_held;
 }
 
 Policy Object::policy() const { return verify(*handle_).binding().policy; }
@@ -186,8 +191,13 @@ size_t Container::size() const {
 }
 
 void Container::clear() const {
-  handle()->transact(type_, [](Transaction& txn, Node& self) {
-    if (txn.fact(Op::exists, txn.keys().elements(self.was.name)).integer() == 0) return;
+  const Reply* has_elements = nullptr;
+  const auto ask = [&](Transaction& txn, std::string_view name) {
+    has_elements = &txn.want_fact(Op::exists, txn.keys().elements(name));
+    if (handle()->binding()->nests) txn.want_elements(txn.want(name), type_);
+  };
+  engine::transact_after(*handle(), type_, ask, [&](Transaction& txn, Node& self) {
+    if (has_elements->integer() == 0) return;
     engine::clear_elements(txn, self);
     txn.changed(self);
     txn.mark_as_freeing_memory();

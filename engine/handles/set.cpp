@@ -39,15 +39,17 @@ struct Overlap {
   Texts only_there;
 };
 
-Texts members_of(Transaction& txn, const Value& set, size_t limit) {
+Texts members_of(Transaction& txn, const Node& set, size_t limit) {
+  txn.limit_size(set, limit);
   Texts texts;
-  if (set.is_live()) {
-    Node& node = engine::resolve_live(txn, *set.live());
-    txn.limit_size(node, limit);
-    for (const Reply& member : txn.elements(node)) texts.push_back(member.text());
-  } else {
-    for (const Value& member : set.as<ValueSet>()) texts.push_back(txn.keep(encode_scalar(member)));
-  }
+  for (const Reply& member : txn.elements(set)) texts.push_back(member.text());
+  return texts;
+}
+
+Texts members_of(Transaction& txn, const Value& set, size_t limit) {
+  if (set.is_live()) return members_of(txn, engine::resolve_live(txn, *set.live()), limit);
+  Texts texts;
+  for (const Value& member : set.as<ValueSet>()) texts.push_back(txn.keep(encode_scalar(member)));
   return texts;
 }
 
@@ -73,6 +75,31 @@ Overlap overlap_of(Transaction& txn, Node& self, const Texts& theirs, bool needs
   return overlap;
 }
 
+// The regions of this set and `other`, at least `both` and those that are needed. Where neither
+// set has to be read whole, it reads the smaller one.
+Overlap overlap_with(Transaction& txn, Node& self, const Value& other, size_t limit,
+                     Regions needed) {
+  if (other.is_live() && !needed.only_there) {
+    Node& node = engine::resolve_live(txn, *other.live());
+    const Reply& own_size = txn.want_fact(Op::scard, txn.keys().elements(self.was.name));
+    const int64_t size = txn.fact(Op::scard, txn.keys().elements(node.was.name)).integer();
+    if (own_size.integer() < size && std::cmp_less_equal(size, limit)) {
+      Overlap mirrored = overlap_of(txn, node, members_of(txn, self, limit), false);
+      return {std::move(mirrored.only_there), std::move(mirrored.both), {}};
+    }
+  }
+  return overlap_of(txn, self, members_of(txn, other, limit), needed.only_here);
+}
+
+// As Handle::transact. A live operand is found in the same round trip.
+void transact_with(Handle& handle, const Value& other,
+                   absl::FunctionRef<void(Transaction&, Node&)> body) {
+  engine::transact(handle.space(), handle.name(), [&](Transaction& txn) {
+    if (other.is_live()) engine::want_live(txn, *other.live());
+    body(txn, handle.resolve(txn, Type::set));
+  });
+}
+
 // `other` as a set that one transaction with `handle` can read.
 Value operand(const Handle& handle, const Value& other, size_t limit) {
   const std::string subject = handle.space().describe(handle.name());
@@ -93,9 +120,8 @@ Value operand(const Handle& handle, const Value& other, size_t limit) {
 ValueSet combined(Handle& handle, const Value& other, Regions keep) {
   const Value set = operand(handle, other, engine::max_tree_elements);
   std::vector<Value> members;
-  handle.transact(Type::set, [&](Transaction& txn, Node& self) {
-    const Overlap overlap =
-        overlap_of(txn, self, members_of(txn, set, engine::max_tree_elements), keep.only_here);
+  transact_with(handle, set, [&](Transaction& txn, Node& self) {
+    const Overlap overlap = overlap_with(txn, self, set, engine::max_tree_elements, keep);
     members.clear();
     const auto add = [&](const Texts& texts) {
       for (const std::string_view text : texts) {
@@ -122,9 +148,9 @@ void keep_only(Transaction& txn, Node& self, const Texts& members) {
 
 void combine(Handle& handle, const Value& other, Regions keep) {
   const Value set = operand(handle, other, engine::max_write_elements);
-  handle.transact(Type::set, [&](Transaction& txn, Node& self) {
+  transact_with(handle, set, [&](Transaction& txn, Node& self) {
     const Overlap overlap =
-        overlap_of(txn, self, members_of(txn, set, engine::max_write_elements), false);
+        overlap_with(txn, self, set, engine::max_write_elements, {false, true, keep.only_there});
     if (!keep.only_here) return keep_only(txn, self, overlap.both);
     const Texts none;
     const Texts& removed = keep.both ? none : overlap.both;

@@ -39,9 +39,13 @@ std::shared_ptr<engine::Handle> handle_of(const std::shared_ptr<Space>& space,
   return handle;
 }
 
-Value plain_value(Transaction& txn, Node& object) {
-  return object.is_container() ? engine::snapshot_of(txn, object)
-                               : engine::scalar_value(txn, object);
+// The object under a name and a plain copy of it, or neither.
+std::pair<Node*, std::optional<Value>> read_plain(Transaction& txn, std::string_view name) {
+  const Reply& scalar = txn.want_fact(Op::hget, txn.want(name).key, field::value);
+  Node* object = txn.named(name);
+  if (object == nullptr) return {};
+  return {object, object->is_container() ? engine::snapshot_of(txn, *object)
+                                         : engine::decode_stored(txn.space(), name, scalar.text())};
 }
 
 // Gives an object new contents of its own kind.
@@ -228,9 +232,7 @@ Value Namespace::update(std::string_view name,
   std::optional<engine::Plan> plan;
   transact(*space_, name, [&](Transaction& txn) {
     txn.want_default_policy();
-    Node* object = txn.named(name);
-    std::optional<Value> old;
-    if (object != nullptr) old = plain_value(txn, *object);
+    auto [object, old] = read_plain(txn, name);
     if (!txn.is_consistent()) throw engine::Conflict{};
     result = change(std::move(old));
 
@@ -271,10 +273,8 @@ std::optional<Value> Namespace::pop(std::string_view name) const {
   std::optional<Value> value;
   if (!engine::can_look_up(name)) return value;
   transact(*space_, name, [&](Transaction& txn) {
-    value.reset();
-    Node* object = txn.named(name);
-    if (object == nullptr) return;
-    value = plain_value(txn, *object);
+    value = read_plain(txn, name).second;
+    if (!value) return;
     txn.erase_name(name);
     txn.mark_as_freeing_memory();
   });

@@ -1,9 +1,12 @@
 #include "handles/elements.h"
+#include "handles/list_slots.h"
 #include "layout/names.h"
 #include "names/route.h"
 #include "values/element.h"
 
 #include <tenure/namespace.h>
+
+#include <algorithm>
 
 namespace tenure {
 
@@ -30,6 +33,16 @@ class Slot {
 
   std::optional<Value> find() const { return is_list() ? list().find(index()) : dict().find(key_); }
   Value get() const { return is_list() ? list().get(index()) : dict().get(key_); }
+  // As get(), but see engine::presume_slot.
+  Value presume() const {
+    engine::Handle& holder = *container_.live()->handle;
+    std::optional<Value> value =
+        is_list() ? engine::presume_slot(holder, Type::list, Op::lindex, cat(index()))
+                  : engine::presume_slot(holder, Type::dict, Op::hget, engine::encode_scalar(key_));
+    if (value) return std::move(*value);
+    if (is_list()) engine::throw_no_index(holder.space(), holder.name(), index());
+    engine::throw_no_key(holder, key_);
+  }
   void set(const Value& value) const {
     is_list() ? list().set(index(), value) : dict().set(key_, value);
   }
@@ -73,52 +86,102 @@ Namespace namespace_of(const Route& route) { return Namespace(route.space); }
 
 bool is_name(const Route& route) { return route.steps.empty() && !route.container.is_live(); }
 
-// The last step's slot. Throws NotFound, TypeError or ObjectGone for a step before it.
-Slot last_slot(const Route& route) {
-  Value value = route.container.is_live() ? route.container : namespace_of(route).get(route.name);
-  std::optional<Slot> slot;
-  for (const Route::Step& step : route.steps) {
-    if (slot) value = slot->get();
-    if (value.type() != Type::list && value.type() != Type::dict) {
-      const std::string where = slot ? slot->describe() : route.space->describe(route.name);
-      if (value.is_gone()) throw NotFound(cat(where, " has expired"));
-      throw TypeError(cat(where, " is of type ", type_name(value.type()), ", not a list or dict"));
-    }
-    slot = Slot(value, step);
-  }
-  return *slot;
+Value start_of(const Route& route) {
+  return route.container.is_live() ? route.container : namespace_of(route).get(route.name);
 }
 
-// A container on the way may be replaced between two steps. The place is then looked for again.
-template <class Action>
-auto along(const Route& route, const Action& action) {
-  // A value that is being stored can be gone too, and no further try helps then.
-  constexpr int most_tries = 50;
-  for (int tries = 1;; ++tries) {
-    try {
-      return action();
-    } catch (const ObjectGone&) {
-      const bool start_is_gone =
-          route.container.is_live() && !route.container.as<Object>().exists();
-      if (start_is_gone || tries == most_tries) throw;
-    }
-  }
-}
-
-Value value_at(const Route& route) {
-  if (is_name(route)) return namespace_of(route).get(route.name);
-  if (route.steps.empty()) return route.container;
-  return along(route, [&] { return last_slot(route).get(); });
-}
-
-std::shared_ptr<engine::Handle> container_at(const Route& route, std::optional<Type> type) {
-  const Value value = value_at(route);
+// `value` is what the route leads to.
+std::shared_ptr<engine::Handle> container_in(const Route& route, const Value& value,
+                                             std::optional<Type> type) {
   if (value.is_live() && value.type() == type.value_or(value.type())) return value.live()->handle;
   std::string where = route.space->describe(route.name);
   for (const Route::Step& step : route.steps) where += engine::describe_step(step.key);
   if (!type && !value.is_gone())
     throw TypeError(cat(where, " is a scalar inside a container, not an object"));
   return engine::nested(value, type.value_or(Type::gone), where);
+}
+
+// One try at following a route. A hasty one takes a round trip for each step rather than two,
+// because it leaves it to the next call to find out whether a container is where it is presumed.
+class Walk {
+ public:
+  enum class Pace : uint8_t { hasty, careful };
+
+  Walk(const Route& route, Pace pace) : route_(route), pace_(pace) {}
+
+  // The last step's slot. Throws NotFound, TypeError or ObjectGone for a step before it.
+  Slot last_slot() {
+    Value value = start_of(route_);
+    std::optional<Slot> slot;
+    for (const Route::Step& step : route_.steps) {
+      if (slot) value = pass(*slot);
+      if (value.type() != Type::list && value.type() != Type::dict) {
+        const std::string where = slot ? slot->describe() : route_.space->describe(route_.name);
+        if (value.is_gone()) throw NotFound(cat(where, " has expired"));
+        throw TypeError(
+            cat(where, " is of type ", type_name(value.type()), ", not a list or dict"));
+      }
+      slot = Slot(value, step);
+    }
+    return *slot;
+  }
+
+  // For a call that follows at once.
+  List list() {
+    return List(container_in(route_, route_.steps.empty() ? start_of(route_) : pass(last_slot()),
+                             Type::list));
+  }
+
+  // Whether an error may be about another container than it says.
+  bool was_misled() const {
+    return std::ranges::any_of(presumed_, [](const std::shared_ptr<engine::Handle>& handle) {
+      return handle->binding()->name != handle->name();
+    });
+  }
+  bool has_presumed() const { return !presumed_.empty(); }
+
+ private:
+  Value pass(const Slot& slot) {
+    if (pace_ == Pace::careful) return slot.get();
+    Value value = slot.presume();
+    if (value.is_live()) presumed_.push_back(value.live()->handle);
+    return value;
+  }
+
+  const Route& route_;
+  Pace pace_;
+  std::vector<std::shared_ptr<engine::Handle>> presumed_;
+};
+
+// A container on the way may be replaced between two steps, or not be as presumed. The place is
+// then looked for again. None of these errors leaves anything written.
+template <class Action>
+auto along(const Route& route, const Action& action) {
+  // A value that is being stored can be gone too, and no further try helps then.
+  constexpr int most_tries = 50;
+  for (int tries = 1;; ++tries) {
+    Walk walk(route, tries == 1 ? Walk::Pace::hasty : Walk::Pace::careful);
+    try {
+      return action(walk);
+    } catch (const ObjectGone&) {
+      const bool start_is_gone =
+          route.container.is_live() && !route.container.as<Object>().exists();
+      if (start_is_gone || tries == most_tries) throw;
+    } catch (const TypeError&) {
+      if (!walk.has_presumed()) throw;
+    } catch (const NotFound&) {
+      if (!walk.was_misled()) throw;
+    }
+  }
+}
+
+Value value_at(const Route& route) {
+  if (route.steps.empty()) return start_of(route);
+  return along(route, [](Walk& walk) { return walk.last_slot().get(); });
+}
+
+std::shared_ptr<engine::Handle> container_at(const Route& route, std::optional<Type> type) {
+  return container_in(route, value_at(route), type);
 }
 
 void refuse_policy(const Route& route, const std::optional<Policy>& policy) {
@@ -158,7 +221,7 @@ void Path::operator=(Path&& other) && { std::move(*this).set(std::move(other).ge
 void Path::set(const Value& value, const std::optional<Policy>& policy) && {
   if (route_->steps.empty()) return namespace_of(*route_).set(route_->name, value, policy);
   refuse_policy(*route_, policy);
-  along(*route_, [&] { last_slot(*route_).set(value); });
+  along(*route_, [&](Walk& walk) { walk.last_slot().set(value); });
 }
 
 Value Path::get() && { return value_at(*route_); }
@@ -178,7 +241,7 @@ bool Path::exists() && {
 }
 
 Value Path::snapshot() && {
-  return along(*route_, [&] {
+  return along(*route_, [&](Walk&) {
     Value value = value_at(*route_);
     return value.is_live() ? value.as<Object>().snapshot() : value;
   });
@@ -189,29 +252,29 @@ bool Path::erase() && {
     engine::check_object_name(route_->name);
     return namespace_of(*route_).erase(route_->name);
   }
-  return along(*route_, [&] { return last_slot(*route_).erase(); });
+  return along(*route_, [&](Walk& walk) { return walk.last_slot().erase(); });
 }
 
 int64_t Path::increment(int64_t by, const std::optional<Policy>& policy) && {
   if (route_->steps.empty()) return namespace_of(*route_).increment(route_->name, by, policy);
   refuse_policy(*route_, policy);
-  return along(*route_, [&] { return last_slot(*route_).increment(by); });
+  return along(*route_, [&](Walk& walk) { return walk.last_slot().increment(by); });
 }
 
 size_t Path::push_back(const Value& value) && {
-  return along(*route_, [&] { return List(container_at(*route_, Type::list)).push_back(value); });
+  return along(*route_, [&](Walk& walk) { return walk.list().push_back(value); });
 }
 
 size_t Path::push_front(const Value& value) && {
-  return along(*route_, [&] { return List(container_at(*route_, Type::list)).push_front(value); });
+  return along(*route_, [&](Walk& walk) { return walk.list().push_front(value); });
 }
 
 std::optional<Value> Path::pop_back() && {
-  return along(*route_, [&] { return List(container_at(*route_, Type::list)).pop_back(); });
+  return along(*route_, [&](Walk& walk) { return walk.list().pop_back(); });
 }
 
 std::optional<Value> Path::pop_front() && {
-  return along(*route_, [&] { return List(container_at(*route_, Type::list)).pop_front(); });
+  return along(*route_, [&](Walk& walk) { return walk.list().pop_front(); });
 }
 
 Object Path::object() && {

@@ -14,6 +14,23 @@
 namespace tenure::engine {
 namespace {
 
+// Lists of about this many entries are looked at with their page, and longer ones each by itself.
+constexpr int short_list = 32;
+
+// A live container's referrers and a live tree's members are both lists of entries.
+bool is_hash(const StoredKey& list) { return list.kind == key_kind::referrers; }
+
+Op scan_op(const StoredKey& list) { return is_hash(list) ? Op::hscan : Op::sscan; }
+
+std::vector<std::string> entries_on(const StoredKey& list, const Reply& page) {
+  const std::span<const Reply> texts = page.items()[1].items();
+  std::vector<std::string> entries;
+  for (size_t i = 0; i < texts.size(); i += is_hash(list) ? 2 : 1) {
+    entries.emplace_back(texts[i].text());
+  }
+  return entries;
+}
+
 // The entries of a live container's referrers, or of a live tree's members, that lead nowhere.
 std::vector<std::string_view> stale_entries(Reader& reader, const StoredKey& key,
                                             std::span<const std::string> entries) {
@@ -63,24 +80,38 @@ class Collector {
                      std::vector<std::string>& lists) {
     Reader reader(space_, "", Reader::Guards::off);
     const std::vector<StoredKey> page = load_page(reader, keys);
-    std::vector<std::pair<StoredKey, const Reply*>> sizes;
+    std::vector<std::pair<StoredKey, const Reply*>> first_pages;
     for (const StoredKey& key : page) {
       survives_damage([&] {
         if (is_garbage(reader, key) || orphan_at(reader, key) != nullptr) {
           suspects.push_back(cat(key.kind, key.name));
-        } else if (key.kind == key_kind::referrers && !is_in_draft(reader, key.name)) {
-          sizes.emplace_back(key, &reader.want_reply(Op::hlen, full_key(key)));
-        } else if (key.kind == key_kind::members && reader.node(key.name) != nullptr) {
-          lists.push_back(cat(key.kind, key.name));
+        } else if (is_hash(key)
+                       ? !is_in_draft(reader, key.name)
+                       : key.kind == key_kind::members && reader.node(key.name) != nullptr) {
+          first_pages.emplace_back(
+              key, &reader.want_reply(scan_op(key), full_key(key), "0", "COUNT", short_list));
         }
       });
     }
     reader.fetch();
-    for (const auto& [key, size] : sizes) {
-      // A member's one entry is its owner's, and that was found alive.
-      if (size->integer() == 1 && reader.want(key.name).is(Head::Kind::member)) continue;
-      lists.push_back(cat(key.kind, key.name));
+    std::vector<std::string_view> ids;
+    for (const auto& [key, first] : first_pages) {
+      for (const Reply& text : first->items()[1].items()) {
+        if (is_id(text.text())) ids.push_back(text.text());
+      }
     }
+    reader.load_nodes(ids);
+    for (const auto& [key, first] : first_pages) {
+      if (!is_short_and_sound(reader, key, *first)) lists.push_back(cat(key.kind, key.name));
+    }
+  }
+
+  static bool is_short_and_sound(Reader& reader, const StoredKey& list, const Reply& first_page) {
+    bool is_sound = false;
+    if (first_page.items()[0].text() != "0") return false;
+    survives_damage(
+        [&] { is_sound = stale_entries(reader, list, entries_on(list, first_page)).empty(); });
+    return is_sound;
   }
 
   // The member of a live tree whose owner is missing, if this is its record.
@@ -125,20 +156,14 @@ class Collector {
   // Removes the stale entries of one key, a page at a time.
   void prune(const StoredKey& key) {
     constexpr int entries_per_page = 500;
-    const bool is_hash = key.kind == key_kind::referrers;
     std::string cursor = "0";
     do {
       Batch scan;
-      scan.add(is_hash ? Op::hscan : Op::sscan, full_key(key), cursor, "COUNT", entries_per_page);
+      scan.add(scan_op(key), full_key(key), cursor, "COUNT", entries_per_page);
       Replies page;
       space_.read(scan, page, key.name);
       cursor = page[0].items()[0].text();
-      const std::span<const Reply> texts = page[0].items()[1].items();
-      std::vector<std::string> entries;
-      for (size_t i = 0; i < texts.size(); i += is_hash ? 2 : 1) {
-        entries.emplace_back(texts[i].text());
-      }
-      survives_damage([&] { remove_stale(key, entries); });
+      survives_damage([&] { remove_stale(key, entries_on(key, page[0])); });
     } while (cursor != "0");
   }
 
@@ -150,7 +175,7 @@ class Collector {
     transact(space_, key.name, [&](Transaction& txn) {
       const std::vector<std::string_view> stale = stale_entries(txn, key, suspects);
       if (stale.empty() || is_garbage(txn, key) || is_in_draft(txn, key.name)) return;
-      const Op remove = key.kind == key_kind::referrers ? Op::hdel : Op::srem;
+      const Op remove = is_hash(key) ? Op::hdel : Op::srem;
       txn.count_reply(txn.write(remove, full_key(key), stale), removed_);
       txn.mark_as_freeing_memory();
     });

@@ -32,10 +32,15 @@ std::vector<Finding> Rules::check(std::span<const std::string> keys) {
   return std::exchange(findings_, {});
 }
 
+// Reads for a whole page in a few round trips what the rules would read object by object.
 void Rules::prefetch(std::span<const StoredKey> page) {
   std::vector<const Node*> containers;
+  std::vector<const Reply*> member_sets;
   for (const StoredKey& key : page) {
     const Record& record = reader_.record(key.name);
+    if (key.kind == key_kind::members) {
+      if (const Node* root = reader_.node(key.name)) member_sets.push_back(&want_members(*root));
+    }
     if (key.kind != key_kind::record) continue;
     if (!record.is(Head::Kind::root) && !record.is(Head::Kind::member)) continue;
     const Node* node = reader_.named(key.name);
@@ -44,14 +49,43 @@ void Rules::prefetch(std::span<const StoredKey> page) {
     reader_.want_elements(*node->record, node->type);
     reader_.want_referrers(*node->record);
   }
+  reader_.fetch();
   std::vector<std::string_view> ids;
-  for (const Node* node : containers) {
-    collect_targets(reader_.elements(*node), ids);
-    const std::span<const Reply> entries = reader_.referrers(*node);
-    collect_container_referrers(entries, ids);
-    for (size_t i = 0; i < entries.size(); i += 2) reader_.want(entries[i].text());
+  for (const Reply* members : member_sets) {
+    for (const Reply& member : members->items()) ids.push_back(member.text());
   }
+  for (const Node* node : containers) collect_targets(reader_.elements(*node), ids);
+  reader_.want_nodes(ids);
+  prefetch_holders(std::move(containers));
   reader_.load_nodes(ids);
+}
+
+// The elements of those that hold these containers, and the referrers of all above them.
+void Rules::prefetch_holders(std::vector<const Node*> level) {
+  for (bool is_first = true; !level.empty(); is_first = false) {
+    std::vector<std::string_view> ids;
+    for (const Node* node : level) {
+      const std::span<const Reply> entries = reader_.referrers(*node);
+      collect_container_referrers(entries, ids);
+      for (size_t i = 0; i < entries.size(); i += 2) reader_.want(entries[i].text());
+    }
+    reader_.load_nodes(ids);
+    level.clear();
+    for (const std::string_view id : ids) {
+      const Node* holder = reader_.node(id);
+      if (holder == nullptr) continue;
+      if (is_first) reader_.want_elements(*holder->record, holder->type);
+      if (holder->record->referrers != nullptr) continue;
+      reader_.want_referrers(*holder->record);
+      level.push_back(holder);
+    }
+  }
+}
+
+const Reply& Rules::want_members(const Node& root) {
+  const Reply*& members = members_[&root];
+  if (members == nullptr) members = &reader_.want_reply(Op::smembers, keys_.members(root.id));
+  return *members;
 }
 
 void Rules::check_key(const StoredKey& key) {
@@ -109,12 +143,8 @@ void Rules::check_leftover(const StoredKey& key) {
 void Rules::check_members(const StoredKey& key) {
   const Node* root = reader_.node(key.name);
   if (root == nullptr) return;
-  const Reply& members = reader_.want_reply(Op::smembers, keys_.members(key.name));
-  reader_.fetch();
-  std::vector<std::string_view> ids;
-  for (const Reply& member : members.items()) ids.push_back(member.text());
-  reader_.load_nodes(ids);
-  for (const std::string_view id : ids) {
+  for (const Reply& entry : want_members(*root).items()) {
+    const std::string_view id = entry.text();
     const Node* member = reader_.node(id);
     if (member != nullptr && member->was.root == root) continue;
     expect(reader_.want_fact(Op::sismember, keys_.members(key.name), id), is_number(0),

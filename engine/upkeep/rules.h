@@ -37,6 +37,7 @@ class Rules {
   };
 
   void prefetch(std::span<const StoredKey> page);
+  void prefetch_holders(std::vector<const Node*> level);
   void check_key(const StoredKey& key);
   void check_leftover(const StoredKey& key);
   void check_members(const StoredKey& key);
@@ -48,6 +49,8 @@ class Rules {
   void check_border(std::string_view referrer, const Node& keeper, const Node& target);
   bool reaches_a_cycle(const Node& start);
 
+  // The ids that a tree's root lists. They are there after the next fetch.
+  const Reply& want_members(const Node& root);
   // By child's id, how many of the container's slots hold it.
   const Counts& slots_of(const Node& container);
   void report(std::string description) { findings_.push_back({key_, std::move(description)}); }
@@ -60,6 +63,7 @@ class Rules {
   std::vector<Finding> findings_;
   std::vector<Deferred> deferred_;
   absl::node_hash_map<const Node*, Counts> slots_;
+  absl::flat_hash_map<const Node*, const Reply*> members_;
   absl::flat_hash_set<const Node*> acyclic_;
 };
 

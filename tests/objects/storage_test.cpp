@@ -149,6 +149,131 @@ TEST_P(RoundTrips, AHandleInUseTakesOneAtAnyDepth) {
   }
 }
 
+#define EXPECT_TRIPS(most, statement) \
+  EXPECT_LE(counter->round_trips_of([&] { statement; }), most##U)
+
+TEST_P(RoundTrips, ANestedElementTakesThreeToRemoveAndOneMoreForEachFurtherLevel) {
+  const auto counter = std::make_shared<CountingStore>(store);
+  const Value job = Map{{"id", 7}};
+  const Value deep = Map{{"args", Array{1}}, {"options", Map{}}};
+  ns.set_many(
+      {{"list", Array{job, deep, job, job, job, job}}, {"dict", Map{{"a", job}, {"b", job}}}});
+  const List list = through(counter).list("list");
+  const Dict dict = through(counter).dict("dict");
+  EXPECT_TRIPS(2, list.push_back(job));
+  EXPECT_TRIPS(3, EXPECT_EQ(list.pop_front(), job));
+  EXPECT_TRIPS(4, EXPECT_EQ(list.pop_front(), deep));
+  EXPECT_TRIPS(3, list.erase(1));
+  EXPECT_TRIPS(3, list.set(1, job));
+  EXPECT_TRIPS(3, list.set(1, "scalar"));
+  EXPECT_TRIPS(3, list.clear());
+  EXPECT_TRIPS(2, dict.set("c", job));
+  EXPECT_TRIPS(2, dict.set_if_absent("d", job));
+  EXPECT_TRIPS(3, dict.set("c", deep));
+  EXPECT_TRIPS(3, EXPECT_EQ(dict.pop("a"), job));
+  EXPECT_TRIPS(3, dict.erase("b"));
+  EXPECT_ONE_TRIP(dict.merge({{"x", 1}, {"y", 2}}));
+  EXPECT_EQ(dict.snapshot(), (Map{{"c", deep}, {"d", job}, {"x", 1}, {"y", 2}}));
+  EXPECT_TRUE(is_consistent());
+}
+
+TEST_P(RoundTrips, AChangeThatDependsOnScalarsTakesTwo) {
+  const auto counter = std::make_shared<CountingStore>(store);
+  const Namespace counted = through(counter);
+  ns.set_many({{"list", Array{1, 2, 3, 4}}, {"other", Array{}}, {"count", 1}});
+  const List list = counted.list("list");
+  const List other = counted.list("other");
+  EXPECT_ONE_TRIP(list.erase(1));
+  EXPECT_TRIPS(2, list.insert(-2, 5));
+  EXPECT_TRIPS(2, list.swap(0, -1));
+  EXPECT_TRIPS(2, EXPECT_EQ(list.move_to(other), 4));
+  EXPECT_EQ(list.snapshot(), (Array{5, 3, 1}));
+  EXPECT_TRIPS(2, list.clear());
+  EXPECT_TRIPS(2, counted.update("count", [](const auto& old) { return Tuple{*old}; }));
+  EXPECT_TRIPS(2, EXPECT_EQ(counted.pop("count"), Value(Tuple{1})));
+}
+
+TEST_P(RoundTrips, ReadingAheadSurvivesANameThatHoldsSomethingElseByNow) {
+  ns.set("it", Array{1, 2});
+  const List list = ns.list("it");
+  ns.set("it", Map{{"a", 1}});
+  EXPECT_ERROR(list.swap(0, 1), TypeError, "main/it");
+  ns.set("real", Array{3, 4});
+  ns.set("it", Array{1, 2});
+  list.swap(0, 1);
+  ns.set("it", ns.get("real"));
+  list.swap(0, 1);
+  EXPECT_EQ(ns.list("real").snapshot(), (Array{4, 3}));
+}
+
+TEST_P(RoundTrips, APathTakesOneForItsNameAndOneForEachStep) {
+  const auto counter = std::make_shared<CountingStore>(store);
+  const Namespace counted = through(counter);
+  ns.set("tree", rows(2), Policy::sliding(1h));
+  EXPECT_TRIPS(3, counted["tree"][1]["n"] = 1);
+  EXPECT_TRIPS(3, EXPECT_EQ(counted["tree"][1]["n"].get(), 1));
+  EXPECT_TRIPS(3, EXPECT_FALSE(counted["tree"][1]["absent"].exists()));
+  EXPECT_TRIPS(4, counted["tree"][1]["tags"].push_back("last"));
+  EXPECT_TRIPS(4, EXPECT_EQ(counted["tree"][1]["tags"].pop_back(), "last"));
+}
+
+TEST_P(RoundTrips, APathThroughAnotherTreeNamesItInErrors) {
+  ns.set("other", Map{{"n", 1}}, Policy::ttl(10min));
+  ns.set("tree", Array{ns.get("other")});
+  EXPECT_EQ(ns["tree"][0]["n"].increment(), 2);
+  EXPECT_ERROR(ns["tree"][0]["absent"].get(), NotFound, "main/other");
+  advance(11min);
+  EXPECT_ERROR(ns["tree"][0]["n"].get(), NotFound, "has expired");
+}
+
+TEST_P(RoundTrips, GcAndCheckTakeNoneForEachTreeOrHolder) {
+  const auto counter = std::make_shared<CountingStore>(store);
+  const Domain counted = Domain::open(counter, "shop");
+  ns.set("shared", Array{});
+  for (int i = 0; i < 300; ++i) ns.set(std::to_string(i), Array{Value(Array{ns.get("shared")})});
+  EXPECT_TRIPS(60, EXPECT_EQ(counted.run_gc("main"), 0U));
+  EXPECT_TRIPS(60, EXPECT_TRUE(counted.check().empty()));
+}
+
+// Counts the texts in replies, as a measure of how much was read.
+class WeighingStore final : public StoreWrapper {
+ public:
+  using StoreWrapper::StoreWrapper;
+
+  void execute(const BatchView& batch, Replies& replies) override {
+    StoreWrapper::execute(batch, replies);
+    for (size_t i = 0; i < replies.size(); ++i) add(replies[i]);
+  }
+
+  size_t weight = 0;
+
+ private:
+  void add(const Reply& reply) {
+    ++weight;
+    for (const Reply& item : reply.items()) add(item);
+  }
+};
+
+TEST_P(RoundTrips, ASmallQuestionReadsLittleOfALargeObject) {
+  constexpr int many = 2000;
+  std::vector<Value> numbers;
+  for (int i = 0; i < many; ++i) numbers.emplace_back(i);
+  ns.set_many({{"large", ValueSet(numbers)}, {"small", ValueSet{-1, 5, 6}}});
+  ns.set("holders", Array(std::vector<Value>(many, Array{ns.get("small")})));
+  const auto scales = std::make_shared<WeighingStore>(store);
+  const Set large = through(scales).set_of("large");
+  const Set small = through(scales).set_of("small");
+  EXPECT_TRUE(small.has_referrers());
+  EXPECT_EQ(small.intersection_with(large), (ValueSet{5, 6}));
+  EXPECT_EQ(large.intersection_with(small), (ValueSet{5, 6}));
+  EXPECT_EQ(small.difference_with(large), (ValueSet{-1}));
+  small.subtract(large);
+  EXPECT_EQ(small.snapshot(), (ValueSet{-1}));
+  small.intersect(large);
+  EXPECT_TRUE(small.empty());
+  EXPECT_LT(scales->weight, size_t{many} / 2);
+}
+
 TEST_P(RoundTrips, AThousandContainersTakeAtMostFourToStoreOrSnapshot) {
   const auto counter = std::make_shared<CountingStore>(store);
   const Namespace counted = through(counter);
