@@ -3,6 +3,7 @@
 
 #include <absl/strings/str_cat.h>
 
+#include <algorithm>
 #include <deque>
 #include <map>
 
@@ -72,18 +73,22 @@ class Site {
   void measure(benchmark::State& state, const Feature& feature) {
     using Stopwatch = std::chrono::steady_clock;
     size_t trips = 0;
-    double total = 0;
+    std::vector<double> times;
     for ([[maybe_unused]] auto iteration : state) {
       if (feature.prepare != nullptr) feature.prepare(scene_);
       const Stopwatch::time_point begun = Stopwatch::now();
       trips += store_->round_trips_of([&] { feature.run(scene_); });
       const double seconds = std::chrono::duration<double>(Stopwatch::now() - begun).count();
       state.SetIterationTime(seconds);
-      total += seconds;
+      times.push_back(seconds);
     }
-    constexpr auto average = benchmark::Counter::kAvgIterations;
-    state.counters["round_trips"] = {static_cast<double>(trips), average};
-    state.counters["by_size"] = {total / static_cast<double>(scene_.size), average};
+    // Of so few iterations, one that loses its core would decide the mean.
+    std::ranges::sort(times);
+    const double median = times[times.size() / 2];
+    state.counters["median"] = median;
+    state.counters["by_size"] = median / static_cast<double>(scene_.size);
+    state.counters["round_trips"] = {static_cast<double>(trips),
+                                     benchmark::Counter::kAvgIterations};
     scene_.scratch.erase("it");
     scene_.reclaim();
   }
@@ -142,7 +147,7 @@ void add(std::span<const Feature> features, std::string_view backend, Scale smal
 [[maybe_unused]] const bool registered = [] {
   for (const std::string_view backend : {"memory", "rocksdb", "attached", "redis"}) {
     const int64_t largest = backend == "memory" ? 1'000'000 : 100'000;
-    add(constant_features(), backend, {10, 100}, {largest, 100}, "");
+    add(constant_features(), backend, {10, 100}, {largest, 100}, "#median");
     add(linear_features(), backend, {1000, 5}, {100'000, 1}, "#by_size");
   }
   return true;
