@@ -75,6 +75,13 @@ class Reader {
     guard_answer(answer, op, args...);
   }
 
+  // The same for an answer that is only guessed.
+  template <class... Args>
+  void assume(Expectation expected, Op op, const Args&... args) {
+    consistent_ = false;
+    batch_.guard(expected, op, args...);
+  }
+
   // One round trip, unless nothing is wanted. Throws Conflict.
   void fetch();
 

@@ -79,14 +79,21 @@ void Settlement::run() {
 }
 
 std::vector<Node*> Settlement::load_shared(std::span<Node* const> roots) {
+  // Few trees share a member. A wrong guess sends the commit twice, so only a small one guesses.
+  constexpr size_t most_commands = 200;
+  const bool guesses = txn_.may_guess_ && txn_.writes().view().commands.size() <= most_commands;
   std::vector<const Reply*> shared_sets;
   for (const Node* root : roots) {
     txn_.rely_on(*root->record, Record::Part::tracked);
     if (root->record->tracked.empty()) continue;
+    if (root->dead) txn_.want_referrers(*root->record);
+    if (guesses) {
+      txn_.assume(expect::equals("0"), Op::scard, keys_.shared(root->id));
+      continue;
+    }
     // The size is guard enough: a member leaves the set only as its head changes.
     txn_.want_fact(Op::scard, keys_.shared(root->id));
     shared_sets.push_back(&txn_.want_reply(Op::smembers, keys_.shared(root->id)));
-    if (root->dead) txn_.want_referrers(*root->record);
   }
   txn_.fetch();
   std::vector<std::string_view> ids;

@@ -92,8 +92,9 @@ class Contention {
 void transact(const Space& space, std::string_view subject,
               absl::FunctionRef<void(Transaction&)> body, Transaction::Holding holding) {
   Contention contention(space, holding);
-  while (true) {
+  for (bool is_first = true;; is_first = false) {
     Transaction transaction(space, subject);
+    if (is_first) transaction.allow_guesses();
     bool prepared = false;
     try {
       body(transaction);

@@ -84,6 +84,9 @@ class Transaction : public Reader {
   // Makes the alias `name` the target's own name.
   void promote(Node& target, std::string_view name);
 
+  // For a first attempt: it may guess what is usually true, and fails a guard if it is not.
+  void allow_guesses() { may_guess_ = true; }
+
   // Throws Conflict, Blocked, or an error if the change breaks a rule. Nothing is sent before
   // send().
   void prepare(Holding holding, std::string_view own_hold);
@@ -109,6 +112,7 @@ class Transaction : public Reader {
   absl::flat_hash_set<const Node*> destinations_;  // The roots of the trees that gain a link.
   std::vector<Node*> starting_to_expire_;
   bool allow_erasing_referenced_ = false;
+  bool may_guess_ = false;
   std::vector<std::pair<size_t, size_t*>> counted_;
 };
 

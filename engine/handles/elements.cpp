@@ -112,7 +112,10 @@ void read_whole(Handle& handle, Type type, absl::FunctionRef<bool(size_t most)> 
     });
     if (attempts == 1 || at_once(max_tree_elements)) return;
   }
-  handle.transact(type, in_pages);
+  const auto ask = [&](Transaction& txn, std::string_view name) {
+    txn.want_elements(txn.want(name), type);
+  };
+  transact_after(handle, type, ask, in_pages);
 }
 
 }  // namespace

@@ -124,7 +124,9 @@ void Assignment::write_draft() {
 
 void Assignment::want(Transaction& txn) const {
   txn.want_default_policy();
-  txn.want(name_);
+  Record& old = txn.want(name_);
+  // A tree usually replaces a tree, which must not be referred to.
+  if (plan_ && !plan_->is_flat() && old.fetch == 0) txn.want_first_referrers(old);
   if (value_.is_live()) want_live(txn, *value_.live());
   if (drafted_) txn.want(text_);
   if (policy_ && policy_->kind() == Policy::Kind::leased) txn.want(lease_name(*policy_));

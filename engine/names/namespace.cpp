@@ -44,8 +44,11 @@ std::pair<Node*, std::optional<Value>> read_plain(Transaction& txn, std::string_
   const Reply& scalar = txn.want_fact(Op::hget, txn.want(name).key, field::value);
   Node* object = txn.named(name);
   if (object == nullptr) return {};
-  return {object, object->is_container() ? engine::snapshot_of(txn, *object)
-                                         : engine::decode_stored(txn.space(), name, scalar.text())};
+  if (!object->is_container()) {
+    return {object, engine::decode_stored(txn.space(), name, scalar.text())};
+  }
+  txn.want_first_referrers(*object->record);  // For erasing it.
+  return {object, engine::snapshot_of(txn, *object)};
 }
 
 // Gives an object new contents of its own kind.
@@ -263,6 +266,7 @@ bool Namespace::erase(std::string_view name) const {
   if (const std::optional<bool> erased = engine::try_erase_scalar(*space_, name)) return *erased;
   bool erased = false;
   transact(*space_, name, [&](Transaction& txn) {
+    txn.want_first_referrers(txn.want(name));
     erased = txn.erase_name(name);
     txn.mark_as_freeing_memory();
   });

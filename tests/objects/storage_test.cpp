@@ -193,6 +193,22 @@ TEST_P(RoundTrips, AChangeThatDependsOnScalarsTakesTwo) {
   EXPECT_TRIPS(2, EXPECT_EQ(counted.pop("count"), Value(Tuple{1})));
 }
 
+TEST_P(RoundTrips, ASmallTreeTakesTwoToReplaceUnlessItSharesAMember) {
+  const auto counter = std::make_shared<CountingStore>(store);
+  const Namespace counted = through(counter);
+  ns.set("tree", rows(2));
+  EXPECT_TRIPS(2, counted.set("tree", rows(3)));
+  const List tree = counted.list("tree");
+  EXPECT_TRIPS(2, tree.expire_in(1h));
+  EXPECT_TRIPS(3, counted.erase("tree"));
+
+  ns.set("tree", rows(2));
+  ns.set("holder", Array{tree.get(1)});
+  counted.set("tree", rows(1));
+  EXPECT_EQ(ns["holder"][0].snapshot(), Value(rows(2)).as<Array>()[1]);
+  EXPECT_TRUE(is_consistent());
+}
+
 TEST_P(RoundTrips, ReadingAheadSurvivesANameThatHoldsSomethingElseByNow) {
   ns.set("it", Array{1, 2});
   const List list = ns.list("it");
