@@ -52,11 +52,6 @@ void throw_no_name(const Space& space, std::string_view name) {
   throw NotFound(cat(space.describe(name), ": no such object"));
 }
 
-Value scalar_value(Reader& reader, const Node& scalar) {
-  const Reply& text = reader.fact(Op::hget, scalar.record->key, field::value);
-  return decode_stored(reader.space(), scalar.was.name, text.text());
-}
-
 std::optional<Value> look_up(const std::shared_ptr<Space>& space, std::string_view name) {
   std::optional<Value> value;
   if (!can_look_up(name)) return value;

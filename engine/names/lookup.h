@@ -24,9 +24,6 @@ std::shared_ptr<Handle> find_handle(const std::shared_ptr<Space>& space, std::st
 // Removes the names that are absent, or are aliases of objects that are gone.
 void keep_present(const Space& space, std::vector<std::string>& names);
 
-// The value of a scalar that the transaction has found. It relies on that value.
-Value scalar_value(Reader& reader, const Node& scalar);
-
 [[noreturn]] void throw_no_name(const Space& space, std::string_view name);
 
 }  // namespace tenure::engine
