@@ -203,5 +203,20 @@ TEST_P(Batches, NoThreadSeesHalfOfOne) {
   }
 }
 
+TEST_P(Batches, TwoThatGuardOnEachOthersKeyNeverBothPass) {
+  const auto compete = [&](std::string_view own, std::string_view other) {
+    Batch enter;
+    enter.guard(expect::absent(), Op::get, other);
+    enter.add(Op::set, own, "inside");
+    for (int i = 0; i < 2000; ++i) {
+      if (store->run(enter).refused()) continue;
+      ASSERT_FALSE(store->contains(other));
+      store->call(Op::del, own);
+    }
+  };
+  const std::jthread rival(compete, "left", "right");
+  compete("right", "left");
+}
+
 }  // namespace
 }  // namespace tenure::test
