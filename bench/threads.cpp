@@ -19,34 +19,33 @@ constexpr std::chrono::milliseconds duration{200};
 
 // One thread's objects, and its call on the one of that number.
 using Work = std::function<void(size_t)>;
-using Prepare = Work (*)(const Namespace&, std::vector<std::string> names);
+using Prepare = Work (*)(const Namespace&, const std::vector<std::string>& names);
 
-Work gets(const Namespace& ns, std::vector<std::string> names) {
+Work gets(const Namespace& ns, const std::vector<std::string>& names) {
   for (const std::string& name : names) ns.set(name, std::string(Workload::value_size, 'v'));
-  return [ns, names = std::move(names)](size_t i) { ns.get(names[i]); };
+  return [ns, names](size_t i) { ns.get(names[i]); };
 }
 
-Work sets(const Namespace& ns, std::vector<std::string> names) {
-  return [ns, names = std::move(names), workload = Workload(1)](size_t i) mutable {
+Work sets(const Namespace& ns, const std::vector<std::string>& names) {
+  return [ns, names, workload = Workload(1)](size_t i) mutable {
     ns.set(names[i], workload.next_value());
   };
 }
 
 // Each call takes a name that was never used.
-Work creations(const Namespace& ns, std::vector<std::string> names) {
-  return [ns, names = std::move(names), made = 0](size_t i) mutable {
-    ns.set(absl::StrCat(names[i], ":", ++made), 1);
-  };
+Work creations(const Namespace& ns, const std::vector<std::string>& names) {
+  return
+      [ns, names, made = 0](size_t i) mutable { ns.set(absl::StrCat(names[i], ":", ++made), 1); };
 }
 
-Work increments(const Namespace& ns, std::vector<std::string> names) {
-  return [ns, names = std::move(names)](size_t i) { ns.increment(names[i]); };
+Work increments(const Namespace& ns, const std::vector<std::string>& names) {
+  return [ns, names](size_t i) { ns.increment(names[i]); };
 }
 
 // To a dict inside a sliding tree.
-Work handle_writes(const Namespace& ns, std::vector<std::string> names) {
+Work handle_writes(const Namespace& ns, const std::vector<std::string>& names) {
   std::vector<Dict> dicts;
-  for (std::string& name : names) {
+  for (const std::string& name : names) {
     ns.set(name, Map{{"state", Map{}}}, Policy::sliding(std::chrono::hours(1)));
     dicts.push_back(ns.dict(name).dict("state"));
   }
@@ -91,7 +90,7 @@ void time_calls(benchmark::State& state, Prepare prepare, size_t objects, Layout
       threads.emplace_back([&, thread] {
         std::vector<std::string> names(objects);
         for (size_t i = 0; i < objects; ++i) names[i] = Workload::key((thread * objects) + i);
-        const Work work = prepare(spaces[thread % layout.stores], std::move(names));
+        const Work work = prepare(spaces[thread % layout.stores], names);
         prepared.arrive_and_wait();
         rate += rate_of(work, objects);
       });
