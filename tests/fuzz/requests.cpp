@@ -167,10 +167,10 @@ std::vector<std::string> seeds() {
   const std::string long_text(300, 'x');
   std::vector<std::string> inputs{
       "1" + encode({"SET", "k", "a\r\nb"}) + encode({"GET", "k"}) + "*0\r\n*-1\r\n",
-      "2SET \"a\\x41\\n\" 'b\\'c' PX 150\r\nKEYS *[a-c]?\\*[^x]\nSCAN 0 MATCH a* COUNT 5 TYPE "
-      "string\n",
-      "3HELLO 3 SETNAME me\nCLIENT LIST\nCLIENT SETINFO lib-name x\nINFO all\nCONFIG GET m*\n"
-      "COMMAND INFO get\nCOMMAND GETKEYS mset a 1\nAUTH a b\nSELECT 0\nRESET\nQUIT\n",
+      "2SET \"a\\x41\\n\" 'b\\'c' PX 150\r\nKEYS *[a-c]?\\*[^x]\n",
+      "2SCAN 0 MATCH a* COUNT 5 TYPE string\n",
+      "3HELLO 3 SETNAME me\nCLIENT LIST\nCLIENT SETINFO lib-name x\nINFO all\nCONFIG GET m*\n",
+      "3COMMAND INFO get\nCOMMAND GETKEYS mset a 1\nAUTH a b\nSELECT 0\nRESET\nQUIT\n",
       "4WATCH a\nMULTI\nINCRBYFLOAT a 1e308\nBLPOP l 0\nKEYS *\nRANDOMKEY\nFLUSHALL\nEXEC\n",
       "5BLMOVE l m LEFT RIGHT 0.5\nRPUSH l 1 2\nBZPOPMIN z 1e3\nZADD z inf a\nBLMPOP 0 1 l LEFT\n",
       "6TENURE.WAIT l 10\nTENURE.BATCH 0 1 0 '' GET 0 1 k RPUSH 0 2 l a PEXPIREAT 2 2 l 50\n"

@@ -83,8 +83,8 @@ std::vector<std::string> seeds() {
       "32024-02-29\n0000-01-01",
       "409:30:00.250000\n23:59",
       "52027-01-02T09:30:00+01:00\n9999-12-31 23:59:59.999999Z",
-      "6\xef\xbb\xbf{\"a\": [1, -0.0, 1e400, 18446744073709551616, \"\\ud83d\\ude00\"],\r\n\"$b\": "
-      "{}}",
+      "6\xef\xbb\xbf{\"a\": [1, -0.0, 1e400, 18446744073709551616],\r\n\"$b\": {}}",
+      "6\"\\ud83d\\ude00\"",
       "6" + std::string(Value::max_depth, '[') + std::string(Value::max_depth, ']'),
   };
   const Tuple scalars{nullptr,
