@@ -1,8 +1,9 @@
-// usage: directory_user URL hold|count|abandon
+// usage: directory_user URL hold|count|abandon|global
 //   hold     keeps the store open until SIGUSR1, then closes it
 //   count    increments "count" until SIGUSR1. It writes '>' before each call, then '+' if that
 //            returned and '?' if its outcome is unknown
 //   abandon  increments "count" and exits without closing
+//   global   increments "count" and leaves the store to a global variable's destructor
 
 #include <tenure/store.h>
 #include <unistd.h>
@@ -14,6 +15,7 @@
 namespace {
 
 std::atomic<bool> told_to_close = false;
+std::shared_ptr<tenure::Store> global_store;
 
 void say(const char* text) { std::cout << text << std::flush; }
 
@@ -25,6 +27,11 @@ int main(int argc, char** argv) {
   std::signal(SIGUSR1, [](int /*number*/) { told_to_close = true; });
   const auto store = tenure::Store::open(argv[1]);
   say("ready");
+  if (task == "global") {
+    global_store = store;
+    store->increment("count");
+    return 0;
+  }
   if (task == "abandon") {
     store->increment("count");
     std::exit(0);

@@ -70,7 +70,13 @@ Fold::Fold(Directory& directory, const Options& options)
 
 Fold::~Fold() {
   thread_ = {};
-  if (!attempt([this] { fold_remains(journal_.close()); }, on_error_)) {
+  // What is not folded now is folded by the next open.
+  const bool can_fold = !Table::rocksdb_has_ended();
+  const auto close = [&] {
+    const Journal::Segments remains = journal_.close();
+    if (can_fold) fold_remains(remains);
+  };
+  if (!attempt(close, on_error_) || !can_fold) {
     attempt([this] { journal_.sync(); }, on_error_);
   }
 }

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
@@ -87,17 +88,20 @@ void prepare_for_any_owner(const Directory& directory) {
   const Descriptor lock(directory.table_path() / "LOCK", O_RDWR | O_CREAT);
 }
 
+constinit std::atomic<bool> is_exiting = false;
+
 // RocksDB's exit handlers join its threads, so they hang or abort in a forked child. Call this once
-// they are registered, and such a child ends just before them.
-void guard_exit_of_forked_children() {
+// they are registered, and such a child ends just before them. Any other process stops using it.
+void guard_exit() {
   static const uint64_t threads_started_in = forks::generation();
-  const auto end_child = [](int status, void* /*argument*/) {
+  const auto before_rocksdb_ends = [](int status, void* /*argument*/) {
+    is_exiting = true;
     if (forks::generation() == threads_started_in) return;
     std::cout.flush();
     std::ignore = std::fflush(nullptr);
     ::_exit(status);
   };
-  [[maybe_unused]] static const int once = ::on_exit(end_child, nullptr);
+  [[maybe_unused]] static const int once = ::on_exit(before_rocksdb_ends, nullptr);
 }
 
 uint64_t property(rocksdb::DB& db, const std::string& name) {
@@ -145,8 +149,12 @@ Table::Table(const Directory& directory, Access access) : directory_(directory) 
 
 Table::~Table() = default;
 
+bool Table::rocksdb_has_ended() { return is_exiting; }
+
 std::shared_ptr<Table::Open> Table::open(Access access) const {
-  auto opened = std::make_shared<Open>(directory_.files());
+  std::shared_ptr<Open> opened(new Open(directory_.files()), [](const Open* closing) {
+    if (!rocksdb_has_ended()) delete closing;
+  });
   const rocksdb::Options options = options_for(directory_, opened->env);
   const std::string path = directory_.table_path();
   if (access == Access::write) remove_empty_logs(directory_);
@@ -156,7 +164,7 @@ std::shared_ptr<Table::Open> Table::open(Access access) const {
         directory_);
   opened->db = own(db);
   opened->takes_writes = access == Access::write;
-  guard_exit_of_forked_children();
+  guard_exit();
   return opened;
 }
 

@@ -28,6 +28,10 @@ class Table {
   Table& operator=(const Table&) = delete;
   ~Table();
 
+  // Whether the process is exiting and RocksDB's static objects may be gone, as they are for a
+  // store that a global variable holds. A table can then only be destroyed.
+  static bool rocksdb_has_ended();
+
   // The number of the last segment that was folded in, or zero.
   uint64_t last_segment() const;
 
