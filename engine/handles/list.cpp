@@ -60,9 +60,8 @@ size_t push_one(Handle& handle, Op op, const Value& value) {
 void change_slot(Handle& handle, int64_t index, Call::Effect effect,
                  std::optional<Call::Build> on_scalar,
                  absl::FunctionRef<void(Transaction&, Node&, const Reply& slot)> on_any) {
-  const auto require = [&](const Reply& slot) -> const Reply& {
+  const auto require = [&](const Reply& slot) {
     if (slot.is_nil()) engine::throw_no_index(handle.space(), handle.name(), index);
-    return slot;
   };
   std::optional<Call> call;
   if (on_scalar) {
@@ -71,10 +70,13 @@ void change_slot(Handle& handle, int64_t index, Call::Effect effect,
       (*on_scalar)(batch, self);
     });
     if (!call->refused()) return;
+    require(call->found());
   }
-  engine::transact_on_slot(
-      handle, {Type::list, cat(index), call ? &require(call->found()) : nullptr},
-      [&](Transaction& txn, Node& self, const Reply& slot) { on_any(txn, self, require(slot)); });
+  engine::transact_on_slot(handle, {Type::list, cat(index), call ? &call->found() : nullptr},
+                           [&](Transaction& txn, Node& self, const Reply& slot) {
+                             require(slot);
+                             on_any(txn, self, slot);
+                           });
 }
 
 // Inserts `text` before the slot at `index`, which holds `displaced`.

@@ -273,6 +273,7 @@ class WeighingStore final : public StoreWrapper {
 TEST_P(RoundTrips, ASmallQuestionReadsLittleOfALargeObject) {
   constexpr int many = 2000;
   std::vector<Value> numbers;
+  numbers.reserve(many);
   for (int i = 0; i < many; ++i) numbers.emplace_back(i);
   ns.set_many({{"large", ValueSet(numbers)}, {"small", ValueSet{-1, 5, 6}}});
   ns.set("holders", Array(std::vector<Value>(many, Array{ns.get("small")})));
