@@ -10,7 +10,7 @@
 namespace tenure::tables {
 namespace {
 
-constexpr uint8_t format = 2;
+constexpr uint8_t format = 1;
 // Far more than a store holds, and far from overflowing.
 constexpr uint64_t most_rows = uint64_t{1} << 62U;
 // Beside fetching more chunks than this, a round trip to count them costs nothing.
