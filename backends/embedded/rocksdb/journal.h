@@ -12,6 +12,7 @@
 #include <thread>
 #include <vector>
 
+#include "embedded/brief_mutex.h"
 #include "embedded/rocksdb/directory.h"
 #include "embedded/rocksdb/disk.h"
 #include "embedded/rocksdb/segment.h"
@@ -71,7 +72,7 @@ class Journal {
     size_t synced = 0;       // Bytes.
   };
 
-  using Lock = std::unique_lock<std::mutex>;
+  using Lock = std::unique_lock<BriefMutex>;
 
   void make_room(size_t size);
   void sync_periodically(const std::stop_token& stop);
@@ -98,7 +99,7 @@ class Journal {
   std::atomic<size_t> room_ = 0;
   std::atomic<Ticket> written_ = 0;  // The last record that is in a segment. Stored under mutex_.
 
-  std::mutex mutex_;           // Guards all that follows.
+  BriefMutex mutex_;           // Guards all that follows.
   Segment* active_ = nullptr;  // The last of segments_, unless that is sealed.
   Ticket appended_ = 0;
   Ticket durable_ = 0;
@@ -115,7 +116,7 @@ class Journal {
   std::string sync_error_;
   std::string fold_error_;  // Empty unless the last fold failed.
 
-  std::condition_variable progress_;  // A sync or a fold ended.
+  std::condition_variable_any progress_;  // A sync or a fold ended.
   std::condition_variable_any sealed_;
   std::condition_variable_any unsynced_;
   std::jthread syncer_;
