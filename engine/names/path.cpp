@@ -153,6 +153,17 @@ class Walk {
   std::vector<std::shared_ptr<engine::Handle>> presumed_;
 };
 
+template <class... Kinds>
+bool is_one_of(const Error& error) {
+  return (... || (dynamic_cast<const Kinds*>(&error) != nullptr));
+}
+
+// Whether the call was turned down for what it asked, before it wrote anything.
+bool is_refusal(const Error& error) {
+  return is_one_of<TypeError, InvalidArgument, LimitExceeded, LifecycleError, CyclicReference>(
+      error);
+}
+
 // A container on the way may be replaced between two steps, or not be as presumed. The place is
 // then looked for again. None of these errors leaves anything written.
 template <class Action>
@@ -167,10 +178,11 @@ auto along(const Route& route, const Action& action) {
       const bool start_is_gone =
           route.container.is_live() && !route.container.as<Object>().exists();
       if (start_is_gone || tries == most_tries) throw;
-    } catch (const TypeError&) {
-      if (!walk.has_presumed()) throw;
     } catch (const NotFound&) {
       if (!walk.was_misled()) throw;
+    } catch (const Error& error) {
+      // It may name a presumed container by its id.
+      if (!walk.has_presumed() || !is_refusal(error)) throw;
     }
   }
 }

@@ -238,6 +238,11 @@ TEST_P(RoundTrips, APathThroughAnotherTreeNamesItInErrors) {
   ns.set("tree", Array{ns.get("other")});
   EXPECT_EQ(ns["tree"][0]["n"].increment(), 2);
   EXPECT_ERROR(ns["tree"][0]["absent"].get(), NotFound, "main/other");
+  EXPECT_ERROR(ns["tree"][0]["n"].increment(INT64_MAX), InvalidArgument, "main/other");
+  Value deep;
+  for (int i = 0; i < 512; ++i) deep = Array{deep};
+  EXPECT_ERROR(ns["tree"][0]["n"] = deep, LimitExceeded, "main/other");
+  EXPECT_EQ(ns["tree"][0]["n"].get(), 2);
   advance(11min);
   EXPECT_ERROR(ns["tree"][0]["n"].get(), NotFound, "has expired");
 }
