@@ -5,7 +5,6 @@
 #include <absl/strings/str_split.h>
 #include <tenure/tenure.h>
 
-#include "site.h"
 #include "survey.h"
 #include "workload.h"
 
@@ -25,8 +24,7 @@ double time_program(std::vector<std::string> words, const std::string& input = {
   return 1e6 * std::stod(result.err.substr(last_line)) / runs;
 }
 
-void survey_command(const std::string& backend, size_t size, benchmark::UserCounters& counters) {
-  const Site site(backend);
+void survey_command(const Site& site, size_t size, benchmark::UserCounters& counters) {
   Array rows;
   {
     std::vector<Namespace::Entry> entries;
@@ -58,8 +56,7 @@ void survey_command(const std::string& backend, size_t size, benchmark::UserCoun
 const bool registered = [] {
   for (const std::string backend : {"rocksdb", "attached", "redis"}) {
     for (const size_t size : {10, 100'000}) {
-      add_survey(absl::StrCat("survey/cli/", backend, "/", size),
-                 std::bind_front(survey_command, backend, size));
+      add_survey("cli", backend, size, survey_command);
     }
   }
   return true;

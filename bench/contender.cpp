@@ -1,10 +1,9 @@
 #include "contender.h"
 
-#include <hiredis.h>
-
 #include <stdexcept>
 
 #include "embedded/database.h"
+#include "redis_peer.h"
 #include "workload.h"
 
 namespace tenure::bench {
@@ -35,69 +34,32 @@ class Embedded final : public Contender {
   std::shared_ptr<Store> store_;
 };
 
-class Connection {
- public:
-  using Answer = std::unique_ptr<redisReply, decltype(&freeReplyObject)>;
-
-  explicit Connection(const std::string& port)
-      : context_(redisConnect("127.0.0.1", std::stoi(port)), redisFree) {}
-
-  void send(std::string_view name, std::span<const std::string_view> args = {}) {
-    std::vector<const char*> words{name.data()};
-    std::vector<size_t> sizes{name.size()};
-    for (const std::string_view arg : args) {
-      words.push_back(arg.data());
-      sizes.push_back(arg.size());
-    }
-    redisAppendCommandArgv(context_.get(), static_cast<int>(words.size()), words.data(),
-                           sizes.data());
-  }
-
-  Answer receive() {
-    void* reply = nullptr;
-    if (redisGetReply(context_.get(), &reply) != REDIS_OK) {
-      throw std::runtime_error(context_->errstr);
-    }
-    Answer answer(static_cast<redisReply*>(reply), freeReplyObject);
-    if (answer->type == REDIS_REPLY_ERROR) throw std::runtime_error(answer->str);
-    return answer;
-  }
-
-  Answer call(std::string_view name, std::initializer_list<std::string_view> args = {}) {
-    send(name, args);
-    return receive();
-  }
-
- private:
-  std::unique_ptr<redisContext, decltype(&redisFree)> context_;
-};
-
 class Client final : public Contender {
  public:
-  explicit Client(const std::string& port) : writer_(port), reader_(port) {}
+  explicit Client(int port) : writer_(port), reader_(port) {}
 
   void run(std::span<const Command> commands) override {
-    for (const Command& command : commands) writer_.send(info(command.op).name, command.args);
+    for (const Command& command : commands) writer_.queue(info(command.op).name, command.args);
     for (size_t i = 0; i < commands.size(); ++i) writer_.receive();
   }
 
   void read(std::string_view key) override {
-    if (reader_.call("GET", {key})->type != REDIS_REPLY_STRING) {
+    if (reader_.call({"GET", key})->type != REDIS_REPLY_STRING) {
       throw std::runtime_error("a key was not found");
     }
   }
 
-  size_t keys_held() override { return reader_.call("DBSIZE")->integer; }
+  size_t keys_held() override { return reader_.call({"DBSIZE"})->integer; }
 
   bool has_freed_all_but(size_t lasting) override {
     return keys_held() == lasting &&
-           std::string_view(reader_.call("INFO", {"memory"})->str)
+           std::string_view(reader_.call({"INFO", "memory"})->str)
                    .find("lazyfree_pending_objects:0") != std::string_view::npos;
   }
 
  private:
-  Connection writer_;
-  Connection reader_;
+  RedisPeer writer_;
+  RedisPeer reader_;
 };
 
 }  // namespace
@@ -107,7 +69,7 @@ std::unique_ptr<Contender> Contender::embedded(std::shared_ptr<Store> store) {
 }
 
 std::unique_ptr<Contender> Contender::client_of(const LaunchedServer& server) {
-  return std::make_unique<Client>(server.port());
+  return std::make_unique<Client>(std::stoi(server.port()));
 }
 
 void Contender::run_each(size_t first, size_t count,

@@ -8,9 +8,8 @@
 #include <map>
 
 #include "object_scene.h"
-#include "support/owner_process.h"
-#include "support/redis_server.h"
 #include "support/store_wrapper.h"
+#include "survey.h"
 #include "targets.h"
 
 namespace tenure::bench {
@@ -63,11 +62,12 @@ void ObjectScene::reclaim() const {
 namespace {
 
 // A scene with the server or directory that it is in.
-class Site {
+class Stage {
  public:
-  Site(std::string_view backend, int64_t size)
-      : store_(std::make_shared<test::CountingStore>(
-            Store::open(start(backend) + "?active_expiry=off"))),
+  Stage(std::string_view backend, int64_t size)
+      : site_(backend),
+        store_(
+            std::make_shared<test::CountingStore>(Store::open(site_.url() + "?active_expiry=off"))),
         scene_(store_, size) {}
 
   void measure(benchmark::State& state, const Feature& feature) {
@@ -83,8 +83,7 @@ class Site {
       times.push_back(seconds);
     }
     // Of so few iterations, one that loses its core would decide the mean.
-    std::ranges::sort(times);
-    const double median = times[times.size() / 2];
+    const double median = median_of(std::move(times));
     state.counters["median"] = median;
     state.counters["by_size"] = median / static_cast<double>(scene_.size);
     state.counters["round_trips"] = {static_cast<double>(trips),
@@ -94,16 +93,7 @@ class Site {
   }
 
  private:
-  std::string start(std::string_view backend) {
-    if (backend == "rocksdb") return "rocksdb:" + directory_.emplace().path().string();
-    if (backend == "attached") return owner_.emplace().url();
-    if (backend == "redis") return server_.emplace().url();
-    return "memory:";
-  }
-
-  std::optional<test::TempDir> directory_;
-  std::optional<test::OwnerProcess> owner_;
-  std::optional<test::RedisServer> server_;
+  Site site_;
   std::shared_ptr<test::CountingStore> store_;
   ObjectScene scene_;
 };
@@ -115,11 +105,9 @@ struct Scale {
 
 void survey(benchmark::State& state, const Feature& feature, std::string_view backend,
             int64_t size) {
-  if (backend == "redis" && !test::RedisServer::installed()) {
-    return state.SkipWithError("no redis-server on PATH");
-  }
-  static std::map<std::pair<std::string_view, int64_t>, Site> sites;
-  sites.try_emplace({backend, size}, backend, size).first->second.measure(state, feature);
+  if (!Site::exists_or_skips(backend, state)) return;
+  static std::map<std::pair<std::string_view, int64_t>, Stage> stages;
+  stages.try_emplace({backend, size}, backend, size).first->second.measure(state, feature);
 }
 
 // The large scene may take this many times as long, for its cache misses. A cost that grows with

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <benchmark/benchmark.h>
 #include <tenure/server.h>
 
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "support/owner_process.h"
 #include "support/redis_server.h"
@@ -15,7 +17,14 @@ namespace tenure::bench {
 // "served" (`memory:` behind the server) or "redis".
 class Site {
  public:
-  explicit Site(const std::string& backend) {
+  // Marks the benchmark as skipped if the backend's server is not installed.
+  static bool exists_or_skips(std::string_view backend, benchmark::State& state) {
+    if (backend != "redis" || test::RedisServer::installed()) return true;
+    state.SkipWithError("no redis-server on PATH");
+    return false;
+  }
+
+  explicit Site(std::string_view backend) {
     if (backend == "memory") url_ = "memory:";
     if (backend == "rocksdb") url_ = "rocksdb:" + directory_.path().string();
     if (backend == "attached") url_ = owner_.emplace().url();

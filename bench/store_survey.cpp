@@ -2,13 +2,11 @@
 // uniform and skewed keys. Each counter is the microseconds of one call.
 
 #include <absl/random/zipf_distribution.h>
-#include <absl/strings/str_cat.h>
 #include <absl/strings/str_split.h>
 
 #include <random>
 #include <thread>
 
-#include "site.h"
 #include "survey.h"
 #include "workload.h"
 
@@ -107,8 +105,7 @@ double time_row(Store& store, const Row& row, size_t size) {
   });
 }
 
-void survey_commands(const std::string& backend, size_t size, benchmark::UserCounters& counters) {
-  const Site site(backend);
+void survey_commands(const Site& site, size_t size, benchmark::UserCounters& counters) {
   const auto store = Store::open(site.url());
   fill(*store, size);
   for (const Row& row : rows) counters[row.name] = time_row(*store, row, size);
@@ -135,8 +132,7 @@ double time_keys(const std::vector<std::string>& keys, size_t threads,
   return micros_since(start) / static_cast<double>(calls);
 }
 
-void survey_strings(const std::string& backend, size_t bytes, benchmark::UserCounters& counters) {
-  const Site site(backend);
+void survey_strings(const Site& site, size_t bytes, benchmark::UserCounters& counters) {
   const auto store = Store::open(site.url());
   const size_t count = std::min<size_t>(10'000, (size_t{64} << 20U) / bytes);
   const std::string value(bytes, 'v');
@@ -162,12 +158,10 @@ void survey_strings(const std::string& backend, size_t bytes, benchmark::UserCou
 const bool registered = [] {
   for (const std::string backend : {"memory", "rocksdb", "attached", "served", "redis"}) {
     for (const size_t size : {10, 1'000'000}) {
-      add_survey(absl::StrCat("survey/commands/", backend, "/", size),
-                 std::bind_front(survey_commands, backend, size));
+      add_survey("commands", backend, size, survey_commands);
     }
     for (const size_t bytes : {8, 1000, 30'000, 1'000'000}) {
-      add_survey(absl::StrCat("survey/strings/", backend, "/", bytes),
-                 std::bind_front(survey_strings, backend, bytes));
+      add_survey("strings", backend, bytes, survey_strings);
     }
   }
   return true;

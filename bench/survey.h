@@ -8,11 +8,18 @@
 #include <string>
 #include <vector>
 
+#include "site.h"
+
 namespace tenure::bench {
 
 inline double micros_since(std::chrono::steady_clock::time_point start) {
   return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start)
       .count();
+}
+
+inline double median_of(std::vector<double> figures) {
+  std::ranges::sort(figures);
+  return figures[figures.size() / 2];
 }
 
 // The median of the microseconds that `call` takes, over about `span` but at least three rounds. A
@@ -33,15 +40,18 @@ inline double median_micros(const std::function<void()>& call,
       rounds.push_back(micros / calls);
     }
   }
-  std::ranges::sort(rounds);
-  return rounds[rounds.size() / 2];
+  return median_of(std::move(rounds));
 }
 
-// Registers a benchmark that runs once, and gives its results as counters.
-inline void add_survey(const std::string& name,
-                       std::function<void(benchmark::UserCounters&)> survey) {
-  benchmark::RegisterBenchmark(name.c_str(), [survey = std::move(survey)](benchmark::State& state) {
-    for ([[maybe_unused]] auto iteration : state) survey(state.counters);
+using Survey = void (*)(const Site&, size_t size, benchmark::UserCounters&);
+
+// Registers "survey/TOPIC/BACKEND/SIZE", which runs once and gives its results as counters.
+inline void add_survey(const std::string& topic, const std::string& backend, size_t size,
+                       Survey survey) {
+  const std::string name = "survey/" + topic + "/" + backend + "/" + std::to_string(size);
+  benchmark::RegisterBenchmark(name.c_str(), [=](benchmark::State& state) {
+    if (!Site::exists_or_skips(backend, state)) return;
+    for ([[maybe_unused]] auto iteration : state) survey(Site(backend), size, state.counters);
   })->Iterations(1);
 }
 
