@@ -13,9 +13,9 @@
 namespace tenure::tables {
 
 // In every chunk but a column's last. Part of the format. Fewer would slow the reading of a whole
-// column, and more would slow small reads and appends. A chunk of numbers just fits 2 KiB, which is
+// column, and more would slow small reads and appends. A chunk of numbers just fits 8 KiB, which is
 // a size that allocators round to.
-inline constexpr size_t chunk_rows = 248;
+inline constexpr size_t chunk_rows = 1000;
 
 inline bool holds_strings(ColumnType type) {
   return type == ColumnType::string || type == ColumnType::category;

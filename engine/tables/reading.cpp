@@ -11,7 +11,7 @@ namespace {
 
 // A long range is fetched about this many chunks at a time, so that they are still in the
 // processor's cache for each of their copies, and neither side needs fresh memory for them.
-constexpr size_t chunks_in_piece = 512;
+constexpr size_t chunks_in_piece = 128;
 
 // Consecutive rows within one chunk.
 struct Slice {

@@ -34,7 +34,7 @@ Frame of_every_type(int first, int count) {
 TEST_P(Tables, EveryTypeKeepsItsValuesAndNullsAcrossChunksAndAppends) {
   const Table table = make(of_every_type(0, 0));
   int size = 0;
-  for (const int count : {1, 246, 1, 751, 1, 0, 1030, 1124}) {
+  for (const int count : {1, 998, 1, 0, 1030, 1124}) {
     table.append(of_every_type(size, count));
     size += count;
   }
@@ -42,7 +42,7 @@ TEST_P(Tables, EveryTypeKeepsItsValuesAndNullsAcrossChunksAndAppends) {
   EXPECT_EQ(table.size(), 3154U);
   EXPECT_EQ(table.read(), all);
   EXPECT_EQ(ns.get("t").as<Frame>(), all);
-  EXPECT_EQ(table.read({987, 10}), of_every_type(987, 10));
+  EXPECT_EQ(table.read({995, 10}), of_every_type(995, 10));
   EXPECT_EQ(table.read({3150, 10}), of_every_type(3150, 4));
   EXPECT_EQ(table.read({.first = SIZE_MAX}), table.schema());
   EXPECT_EQ(table.read({}, {"string", "real"}), (Frame{{all.columns[3], all.columns[1]}}));
@@ -100,7 +100,7 @@ TEST_P(Tables, ColumnsComeAndGoAndLeaveNoChunks) {
   table.add_column(Column("extra", std::vector<double>(2500, 0.5)));
   table.replace_column(flags);
   EXPECT_EQ(table.column("extra"), flags);
-  EXPECT_EQ(ns.dict("t").size(), parts + 11);
+  EXPECT_EQ(ns.dict("t").size(), parts + 3);
   table.drop_column("extra");
   EXPECT_EQ(ns.dict("t").size(), parts);
   EXPECT_EQ(table.read(), numbered(0, 2500));

@@ -67,7 +67,7 @@ TEST_P(TableVersions, AReadNeverMixesTwoVersions) {
   }
 }
 
-// With 2,000 rows it has enough chunks to be read in pieces.
+// With 4,000 rows it has enough chunks to be read in pieces.
 Frame wide(size_t rows, int64_t value) {
   Frame frame;
   for (int i = 0; i < 64; ++i) {
@@ -77,7 +77,7 @@ Frame wide(size_t rows, int64_t value) {
 }
 
 TEST_P(TableVersions, ALongReadFinishesThoughRowsAreAppendedBeforeEachOfItsSteps) {
-  const Table writer = make(wide(2000, 1));
+  const Table writer = make(wide(4000, 1));
   const auto watched = std::make_shared<WatchedStore>(store);
   const auto reader = through(watched).get("t").as<Table>();
   int steps = 0;
@@ -85,7 +85,7 @@ TEST_P(TableVersions, ALongReadFinishesThoughRowsAreAppendedBeforeEachOfItsSteps
     if (++steps > 10) throw std::runtime_error("the read does not finish");
     writer.append(wide(1, 1));
   };
-  EXPECT_TRUE(reader.read() == wide(2001, 1));
+  EXPECT_TRUE(reader.read() == wide(4001, 1));
 }
 
 TEST_P(TableVersions, ALongReadNeverMixesTwoCopiesOfATable) {
@@ -94,7 +94,7 @@ TEST_P(TableVersions, ALongReadNeverMixesTwoCopiesOfATable) {
   const Map start = ns.dict("t").snapshot();
   const auto grown = [&](int64_t value) {
     ns.set("t", start);
-    Table(ns.get("t")).append(wide(2000, value));
+    Table(ns.get("t")).append(wide(4000, value));
     return ns.dict("t").snapshot();
   };
   const Value first = grown(1);
