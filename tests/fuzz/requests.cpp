@@ -173,10 +173,10 @@ std::vector<std::string> seeds() {
       "3COMMAND INFO get\nCOMMAND GETKEYS mset a 1\nAUTH a b\nSELECT 0\nRESET\nQUIT\n",
       "4WATCH a\nMULTI\nINCRBYFLOAT a 1e308\nBLPOP l 0\nKEYS *\nRANDOMKEY\nFLUSHALL\nEXEC\n",
       "5BLMOVE l m LEFT RIGHT 0.5\nRPUSH l 1 2\nBZPOPMIN z 1e3\nZADD z inf a\nBLMPOP 0 1 l LEFT\n",
-      "6TENURE.WAIT l 10\nTENURE.BATCH 0 1 0 '' GET 0 1 k RPUSH 0 2 l a PEXPIREAT 2 2 l 50\n"
-      "TENURE.EXPIRE 10\nTENURE.STATS\n",
-      "7SETRANGE s 9000 x\nBITOP NOT t s\nBITPOS s 1 -9223372036854775808 9223372036854775807 "
-      "BIT\n",
+      "6TENURE.WAIT l 10\nTENURE.BATCH 0 1 0 '' GET 0 1 k RPUSH 0 2 l a PEXPIREAT 2 2 l 50\n",
+      "6TENURE.EXPIRE 10\nTENURE.STATS\n",
+      "7SETRANGE s 9000 x\nBITOP NOT t s\n",
+      "7SETBIT s 9000 1\nBITPOS s 1 -9223372036854775808 9223372036854775807 BIT\n",
       "8RPUSH l 1 " + long_text + "\nHSET h f " + long_text + "\nZADD z 1 " + long_text +
           "\nSADD s " + long_text + "\nSORT l ALPHA LIMIT 0 -1\nZUNION 2 z s WEIGHTS inf 0\n",
   };
