@@ -7,6 +7,7 @@ stats rows using 0 nooutput
 set terminal svg size 860, 80 + 26 * STATS_records font 'sans-serif,13' background 'white' noenhanced
 set output 'docs/speed.svg'
 unset key
+set lmargin at screen 0.47
 set border 1 linecolor '#888888'
 set logscale x
 set xrange [1:200]
