@@ -133,6 +133,7 @@ struct Table::Open {
   TableEnv env;
   std::unique_ptr<rocksdb::DB> db;
   bool takes_writes = false;  // Only ingest() uses it.
+  const Open* abandoned_before = nullptr;
 };
 
 Table::Table(const Directory& directory, Access access) : directory_(directory) {
@@ -152,8 +153,14 @@ Table::~Table() = default;
 bool Table::rocksdb_has_ended() { return is_exiting; }
 
 std::shared_ptr<Table::Open> Table::open(Access access) const {
-  std::shared_ptr<Open> opened(new Open(directory_.files()), [](const Open* closing) {
-    if (!rocksdb_has_ended()) delete closing;
+  std::shared_ptr<Open> opened(new Open(directory_.files()), [](Open* closing) {
+    // Those that can no longer be closed stay reachable, so that no leak checker reports them.
+    constinit static std::atomic<const Open*> last_abandoned = nullptr;
+    if (rocksdb_has_ended()) {
+      closing->abandoned_before = last_abandoned.exchange(closing);
+    } else {
+      delete closing;
+    }
   });
   const rocksdb::Options options = options_for(directory_, opened->env);
   const std::string path = directory_.table_path();
