@@ -16,10 +16,15 @@ namespace {
 
 std::atomic<bool> told_to_close = false;
 std::shared_ptr<tenure::Store> global_store;
+bool leaves_it_open = false;
 
 void say(const char* text) { std::cout << text << std::flush; }
 
 }  // namespace
+
+// LeakSanitizer asks. At exit RocksDB drops an open store's queued compaction without freeing it.
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" int __lsan_is_turned_off() { return leaves_it_open ? 1 : 0; }
 
 int main(int argc, char** argv) {
   if (argc != 3) return 2;
@@ -27,6 +32,7 @@ int main(int argc, char** argv) {
   std::signal(SIGUSR1, [](int /*number*/) { told_to_close = true; });
   const auto store = tenure::Store::open(argv[1]);
   say("ready");
+  leaves_it_open = task == "global" || task == "abandon";
   if (task == "global") {
     global_store = store;
     store->increment("count");
