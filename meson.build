@@ -9,6 +9,7 @@ project(
 cxx = meson.get_compiler('cpp')
 add_project_arguments(
   cxx.get_supported_arguments('-Wshadow', '-Wnon-virtual-dtor', '-fno-semantic-interposition'),
+  ['-fvisibility=hidden', '-fvisibility-inlines-hidden'],
   language: 'cpp',
 )
 
@@ -36,11 +37,13 @@ parts = []
 subdir('backends')
 subdir('engine')
 
+exports = meson.current_source_dir() / 'exports.map'
 libtenure = library(
   'tenure',
   link_whole: parts,
   # Calls within the library go direct, not through the dynamic linker's table.
-  link_args: cxx.get_supported_link_arguments('-Wl,-Bsymbolic-functions'),
+  link_args: ['-Wl,-Bsymbolic-functions', '-Wl,--version-script=' + exports],
+  link_depends: exports,
   version: meson.project_version(),
   install: true,
 )

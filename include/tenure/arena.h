@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tenure/export.h>
+
 #include <array>
 #include <cstddef>
 #include <cstring>
@@ -9,7 +11,7 @@ namespace tenure::detail {
 
 // Bump allocation for Batch and Replies: the first bytes are inline and cost no heap call, and
 // nothing moves until reset() or the destructor. For trivially destructible types only.
-class Arena {
+class TENURE_API Arena {
  public:
   Arena(const Arena&) = delete;
   Arena& operator=(const Arena&) = delete;

@@ -3,6 +3,7 @@
 #include <tenure/arena.h>
 #include <tenure/clock.h>
 #include <tenure/command.h>
+#include <tenure/export.h>
 
 #include <concepts>
 #include <memory>
@@ -68,7 +69,7 @@ struct Borrowed {
 //   batch.guard(expect::equals("draft"), Op::hget, "post", "state");
 //   batch.add(Op::hset, "post", "state", "live", "since", NowPlus{});
 //   if (store->run(batch).refused()) ...
-class Batch {
+class TENURE_API Batch {
  public:
   // Returns the guard's index.
   template <class... Args>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tenure/export.h>
+
 #include <atomic>
 #include <chrono>
 #include <cstdint>
@@ -15,7 +17,7 @@ using TimePoint = std::chrono::time_point<std::chrono::system_clock, Millis>;
 
 // How long something lives: any std::chrono duration from 1 ms to 100 years, rounded down to whole
 // milliseconds. The range is checked before the conversion; outside it, InvalidArgument.
-class Lifetime {
+class TENURE_API Lifetime {
  public:
   static constexpr Millis longest = std::chrono::years(100);
 
@@ -32,7 +34,7 @@ class Lifetime {
 };
 
 // The time source of an embedded store. now() is called from many threads and may step back.
-class Clock {
+class TENURE_API Clock {
  public:
   using JumpListener = std::function<void(Millis)>;
 
@@ -45,7 +47,7 @@ class Clock {
 };
 
 // A clock that moves only when told to. A store on it runs no background expiry. Thread-safe.
-class ManualClock final : public Clock {
+class TENURE_API ManualClock final : public Clock {
  public:
   // Starts at the current wall-clock time.
   ManualClock();

@@ -19,6 +19,7 @@
 // carries its name as a mark, so it needs no code for references or lifetimes.
 
 #include <tenure/dict.h>
+#include <tenure/export.h>
 #include <tenure/list.h>
 
 #include <concepts>
@@ -34,18 +35,18 @@ namespace tenure {
 inline constexpr std::string_view type_key = "__type__";
 
 // Adds the mark. Throws InvalidArgument for a bad name, or if the map already has `type_key`.
-Map marked(std::string_view name, Map content);
-Array marked(std::string_view name, const Array& content);
+TENURE_API Map marked(std::string_view name, Map content);
+TENURE_API Array marked(std::string_view name, const Array& content);
 
 // Takes the mark off. Throws TypeError unless it is `name`.
-Map unmarked(std::string_view name, Map content);
-Array unmarked(std::string_view name, const Array& content);
+TENURE_API Map unmarked(std::string_view name, Map content);
+TENURE_API Array unmarked(std::string_view name, const Array& content);
 
 // Throws TypeError unless `found`, which was read at a dict's `type_key`, is `name`.
-void expect_mark(std::string_view name, const std::optional<Value>& found);
+TENURE_API void expect_mark(std::string_view name, const std::optional<Value>& found);
 
 namespace detail {
-void expect_list_mark(std::string_view name, const std::optional<Value>& first);
+TENURE_API void expect_list_mark(std::string_view name, const std::optional<Value>& first);
 }  // namespace detail
 
 // The base of a container type's live handle, which value.as<Handle>() makes after checking the
@@ -73,10 +74,10 @@ namespace detail {
 
 // Called while handling an exception. Rethrows it, and if it is a TypeError or InvalidArgument,
 // puts `key` at the front of the path in its message.
-[[noreturn]] void rethrow_within(const Value& key);
+[[noreturn]] TENURE_API void rethrow_within(const Value& key);
 
 // The payload of a Custom of the type `name`. Throws TypeError for any other value.
-const std::string& payload_of(std::string_view name, const Value& value);
+TENURE_API const std::string& payload_of(std::string_view name, const Value& value);
 
 template <class T>
 concept Named = requires { std::string_view(Codec<T>::name); };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenure/export.h>
 #include <tenure/value.h>
 
 #include <cstdint>
@@ -25,10 +26,10 @@ enum class ColumnType : uint8_t {
 };
 
 // The enumerator's name.
-std::string_view type_name(ColumnType type);
+TENURE_API std::string_view type_name(ColumnType type);
 
 // A named run of values of one type, any of which may be null. Plain data, not a handle.
-class Column {
+class TENURE_API Column {
  public:
   // Throws as push_back does.
   Column(std::string name, ColumnType type, const Array& values = {});

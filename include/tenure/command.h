@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tenure/export.h>
+
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -49,7 +51,7 @@ struct Command {
   uint32_t relative_times = 0;
 };
 
-struct CommandInfo {
+struct TENURE_API CommandInfo {
   enum class Effect : uint8_t {
     reads,
     writes,  // Allowed when memory is full.
@@ -80,13 +82,13 @@ struct CommandInfo {
 };
 
 // Every command, indexed by Op.
-extern const std::span<const CommandInfo> command_table;
+TENURE_API extern const std::span<const CommandInfo> command_table;
 
 inline const CommandInfo& info(Op op) { return command_table[static_cast<size_t>(op)]; }
 
 namespace detail {
 // The keys that a count or an option names. There are none if the count is wrong.
-std::span<const std::string_view> movable_keys(const Command& command);
+TENURE_API std::span<const std::string_view> movable_keys(const Command& command);
 }  // namespace detail
 
 // Calls visit(key) for each key that the command names.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tenure/domain.h>
+#include <tenure/export.h>
 
 #include <filesystem>
 #include <map>
@@ -16,7 +17,7 @@ namespace tenure {
 //
 //   [namespaces.sessions]
 //   default_policy = "sliding 30m"
-struct Config {
+struct TENURE_API Config {
   // Relative paths in the file's URL have been joined to the file's directory.
   std::string url = {};
   std::string domain = "default";

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenure/export.h>
 #include <tenure/object.h>
 
 #include <cstddef>
@@ -9,7 +10,7 @@ namespace tenure {
 // What List, Dict and Set have in common. Their methods throw TypeError once the name that the
 // handle follows holds another type. A call that finds nothing to add, remove or overwrite is no
 // change, and does not renew a sliding tree.
-class Container : public Object {
+class TENURE_API Container : public Object {
  public:
   size_t size() const;
   bool empty() const { return size() == 0; }

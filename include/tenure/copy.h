@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenure/export.h>
 #include <tenure/store.h>
 
 #include <cstdint>
@@ -10,7 +11,7 @@
 namespace tenure {
 
 // The source was written to while it was being copied.
-class SourceChanged : public Error {
+class TENURE_API SourceChanged : public Error {
  public:
   using Error::Error;
 };
@@ -43,12 +44,13 @@ struct CopyResult {
 //
 // Until a copy is complete, the target does not list the domain, and opening it throws Unavailable.
 // Copying again removes what an unfinished copy left.
-CopyResult copy_domain(const std::shared_ptr<Store>& from, const std::shared_ptr<Store>& to,
-                       std::string_view domain, const CopyOptions& options = {});
+TENURE_API CopyResult copy_domain(const std::shared_ptr<Store>& from,
+                                  const std::shared_ptr<Store>& to, std::string_view domain,
+                                  const CopyOptions& options = {});
 
 // Removes what an unfinished copy of the domain left in `store`, and makes one that is still
 // running fail. Returns false, and changes nothing, if there is none: a complete domain is never
 // touched.
-bool discard_copy(const std::shared_ptr<Store>& store, std::string_view domain);
+TENURE_API bool discard_copy(const std::shared_ptr<Store>& store, std::string_view domain);
 
 }  // namespace tenure

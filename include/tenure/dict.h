@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tenure/container.h>
+#include <tenure/export.h>
 #include <tenure/pages.h>
 #include <tenure/path.h>
 
@@ -13,7 +14,7 @@ namespace tenure {
 
 // A live dict. Keys are scalars, equal when type and value are. Scalars are read as values and
 // nested containers as live handles.
-class Dict : public Container {
+class TENURE_API Dict : public Container {
  public:
   using Item = std::pair<Value, Value>;
 
@@ -72,7 +73,7 @@ class Dict : public Container {
 };
 
 template <>
-struct detail::Convert<Dict> {
+struct TENURE_API detail::Convert<Dict> {
   static Dict from(const Value& value);
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenure/export.h>
 #include <tenure/namespace.h>
 #include <tenure/store.h>
 #include <tenure/uri.h>
@@ -37,13 +38,13 @@ struct Problem {
   bool operator==(const Problem&) const = default;
 };
 
-std::ostream& operator<<(std::ostream& out, const Problem& problem);
+TENURE_API std::ostream& operator<<(std::ostream& out, const Problem& problem);
 
 // One deployment: a store, a name, and the namespaces under it. Cheap to copy and thread-safe. It
 // stays open while any copy, namespace, handle, lock or lease of it lives.
 //
 // Domain and namespace names consist of letters, digits, '.', '_' and '-'.
-class Domain {
+class TENURE_API Domain {
  public:
   static Domain open(std::string_view url, std::string_view name,
                      const DomainOptions& options = {});

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenure/export.h>
 #include <tenure/policy.h>
 
 #include <memory>
@@ -12,7 +13,7 @@ class HeldLease;
 
 // Ties objects to the life of their holder. It renews itself; when it is revoked, destroyed or no
 // longer renewed, all its objects go together, as if they had expired.
-class [[nodiscard]] Lease {
+class [[nodiscard]] TENURE_API Lease {
  public:
   explicit Lease(std::unique_ptr<engine::HeldLease> held);
   Lease(Lease&& other) noexcept;

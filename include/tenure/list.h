@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tenure/container.h>
+#include <tenure/export.h>
 #include <tenure/pages.h>
 #include <tenure/path.h>
 
@@ -14,7 +15,7 @@ namespace tenure {
 
 // A live list. A negative index counts from the end; one outside the list throws NotFound. Scalars
 // are read as values and nested containers as live handles.
-class List : public Container {
+class TENURE_API List : public Container {
  public:
   enum class End : uint8_t { front, back };
 
@@ -82,7 +83,7 @@ class List : public Container {
 };
 
 template <>
-struct detail::Convert<List> {
+struct TENURE_API detail::Convert<List> {
   static List from(const Value& value);
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tenure/clock.h>
+#include <tenure/export.h>
 
 #include <cstdint>
 #include <memory>
@@ -24,7 +25,7 @@ struct LockOptions {
 };
 
 // An advisory lock on a name, held until unlock() or the destructor. It renews itself meanwhile.
-class [[nodiscard]] Lock {
+class [[nodiscard]] TENURE_API Lock {
  public:
   explicit Lock(std::unique_ptr<engine::HeldLock> held);
   Lock(Lock&& other) noexcept;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tenure/dict.h>
+#include <tenure/export.h>
 #include <tenure/lease.h>
 #include <tenure/list.h>
 #include <tenure/set.h>
@@ -27,7 +28,7 @@ class Space;
 // A method that may create a name takes the policy for that case; without one it is the namespace's
 // default. Writes throw NotFound once the namespace has been deleted, and InvalidArgument for an
 // `until` policy that has run out. A gone value can be stored as an element, but not under a name.
-class Namespace {
+class TENURE_API Namespace {
  public:
   using Entry = std::pair<std::string, Value>;
 

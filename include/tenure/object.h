@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenure/export.h>
 #include <tenure/lock.h>
 #include <tenure/policy.h>
 #include <tenure/value.h>
@@ -21,7 +22,7 @@ class Set;
 // atomic across threads and processes. A handle that was fetched by name follows that name, also
 // when it is assigned again; one that came from a container stays with that element's object. While
 // the object is deleted or expired, every method but name() and exists() throws ObjectGone.
-class Object {
+class TENURE_API Object {
  public:
   explicit Object(std::shared_ptr<engine::Handle> handle) : handle_(std::move(handle)) {}
 
@@ -105,10 +106,10 @@ class Object {
 // Marks a live container as one that its new holder accepts to lose. Without it, storing an element
 // that another, expiring tree owns throws LifecycleError. The mark stays with the slot: move_to
 // and shallow_copy keep it, and other reads drop it. Throws TypeError on a plain value.
-Value ref(const Value& container);
+TENURE_API Value ref(const Value& container);
 
 template <>
-struct detail::Convert<Object> {
+struct TENURE_API detail::Convert<Object> {
   static Object from(const Value& value);
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenure/export.h>
 #include <tenure/policy.h>
 #include <tenure/value.h>
 
@@ -23,7 +24,7 @@ struct Route;
 // A place, such as ns["ada"]["cart"][0]: a name or a container, then keys and indexes. It is usable
 // only as a temporary, so it cannot be mistaken for a saved value. Each method follows the steps
 // anew, and throws NotFound if one before the last leads nowhere; find() and exists() just say no.
-class Path {
+class TENURE_API Path {
  public:
   explicit Path(std::unique_ptr<engine::Route> route);
   Path(const Path&) = delete;

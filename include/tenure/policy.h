@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tenure/clock.h>
+#include <tenure/export.h>
 
 #include <cstdint>
 #include <iosfwd>
@@ -13,7 +14,7 @@ struct PolicyAccess;
 }
 
 // When an object, and all that it owns, goes away.
-class Policy {
+class TENURE_API Policy {
  public:
   enum class Kind : uint8_t { permanent, ttl, sliding, until, leased };
 
@@ -47,7 +48,7 @@ class Policy {
 };
 
 // "permanent", "ttl 90s", "sliding 30m", "until 2027-01-02T10:00:00Z" or "leased".
-std::string to_string(const Policy& policy);
-std::ostream& operator<<(std::ostream& out, const Policy& policy);
+TENURE_API std::string to_string(const Policy& policy);
+TENURE_API std::ostream& operator<<(std::ostream& out, const Policy& policy);
 
 }  // namespace tenure

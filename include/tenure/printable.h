@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tenure/export.h>
+
 #include <string>
 #include <string_view>
 
@@ -10,6 +12,6 @@ namespace tenure {
 // such as \n, \x1b and \u202e. All else stays, backslashes too, so this cannot be read back.
 //
 // An Error's message may quote stored data or a path; pass it through here to show or log it.
-std::string printable(std::string_view text);
+TENURE_API std::string printable(std::string_view text);
 
 }  // namespace tenure

@@ -2,6 +2,7 @@
 
 #include <tenure/arena.h>
 #include <tenure/batch.h>
+#include <tenure/export.h>
 
 #include <array>
 #include <cstdint>
@@ -15,7 +16,7 @@ namespace tenure {
 class Store;
 
 // One command's answer, as in RESP2. It points into the Replies that it came from.
-class Reply {
+class TENURE_API Reply {
  public:
   enum class Kind : uint8_t { nil, integer, text, status, error, array };
 
@@ -62,7 +63,7 @@ class Reply {
 
 // What a batch gave: a reply for each command that ran, or the guard that refused it. Small replies
 // need no allocation.
-class Replies {
+class TENURE_API Replies {
  public:
   Replies() = default;
 

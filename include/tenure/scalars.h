@@ -3,6 +3,8 @@
 // The scalar types that C++ lacks. Their constructors and `parse` throw InvalidArgument, so an
 // instance is always valid, and `parse` reads back what `to_string` writes.
 
+#include <tenure/export.h>
+
 #include <chrono>
 #include <compare>
 #include <cstdint>
@@ -22,7 +24,7 @@ struct Bytes {
 
 // An exact decimal number of any precision. It keeps its trailing zeros and its sign, so 1.5 and
 // 1.50 are two values, as 0.0 and -0.0 are.
-class Decimal {
+class TENURE_API Decimal {
  public:
   // Reads "19.90", "-7" or "1.5e-30". The exponent has at most 15 digits.
   explicit Decimal(std::string_view text);
@@ -44,7 +46,7 @@ class Decimal {
 };
 
 // A day of the Gregorian calendar, in the years 0 to 9999: "2027-01-02".
-class Date {
+class TENURE_API Date {
  public:
   Date(int year, int month, int day);
   explicit Date(std::chrono::year_month_day day);
@@ -60,7 +62,7 @@ class Date {
 };
 
 // A time of day, to the microsecond: "09:30:00" or "09:30:00.250000".
-class Time {
+class TENURE_API Time {
  public:
   Time(int hour, int minute, int second = 0, int microsecond = 0);
   explicit Time(std::chrono::microseconds since_midnight);
@@ -77,7 +79,7 @@ class Time {
 
 // What a calendar and a wall clock show, with or without an offset from UTC:
 // "2027-01-02T09:30:00+01:00". The same instant at two offsets is two values.
-class DateTime {
+class TENURE_API DateTime {
  public:
   using Instant = std::chrono::sys_time<std::chrono::microseconds>;
 
@@ -105,7 +107,7 @@ class DateTime {
 };
 
 // A scalar of a type that Tenure does not know. It is stored, copied and printed without loss.
-class Custom {
+class TENURE_API Custom {
  public:
   // The type's name is a letter, then up to 63 letters, digits, '.', '_' or '-'. The names of
   // Tenure's own types are refused.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenure/export.h>
 #include <tenure/store.h>
 
 #include <cstdint>
@@ -29,7 +30,7 @@ struct ServerOptions {
 //   auto clock = std::make_shared<ManualClock>();
 //   Server server(Store::open("memory:", {.clock = clock}));
 //   run_client_against(server.port());
-class Server {
+class TENURE_API Server {
  public:
   // Clients can connect once this returns. Throws InvalidArgument for bad options or a store whose
   // data is in another process, and Unavailable if it cannot listen.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tenure/container.h>
+#include <tenure/export.h>
 #include <tenure/pages.h>
 
 #include <optional>
@@ -8,7 +9,7 @@
 namespace tenure {
 
 // A live set. Members are scalars, equal when type and value are.
-class Set : public Container {
+class TENURE_API Set : public Container {
  public:
   explicit Set(std::shared_ptr<engine::Handle> handle) : Container(std::move(handle), Type::set) {}
 
@@ -40,7 +41,7 @@ class Set : public Container {
 };
 
 template <>
-struct detail::Convert<Set> {
+struct TENURE_API detail::Convert<Set> {
   static Set from(const Value& value);
 };
 

@@ -3,6 +3,7 @@
 #include <tenure/batch.h>
 #include <tenure/clock.h>
 #include <tenure/error.h>
+#include <tenure/export.h>
 #include <tenure/reply.h>
 
 #include <functional>
@@ -73,7 +74,7 @@ struct KeyTtl {
 
 // A key-value store with Redis's data types and meaning. Every method is thread-safe. A new kind of
 // store implements the virtual methods; the rest is built on them.
-class Store {
+class TENURE_API Store {
  public:
   // Opens `memory:`, `rocksdb:PATH`, `redis://HOST` or `redis+unix:PATH`.
   static std::shared_ptr<Store> open(std::string_view url, const StoreOptions& options = {});

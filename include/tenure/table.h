@@ -7,6 +7,7 @@
 
 #include <tenure/codec.h>
 #include <tenure/column.h>
+#include <tenure/export.h>
 
 #include <limits>
 #include <string>
@@ -17,7 +18,7 @@ namespace tenure {
 
 // A table as plain data. To be stored it needs at least one column, and its columns and index
 // levels need one length and different names: InvalidArgument.
-struct Frame {
+struct TENURE_API Frame {
   std::vector<Column> columns = {};
   // The levels of the rows' labels, outermost first. Labels may repeat and come in any order. They
   // are never null or NaN, and those of one row take at most about 1,000 bytes.
@@ -46,7 +47,7 @@ struct RowRange {
 
 // A live table. Each change is atomic, and each read gives one version. Methods throw NotFound for
 // an unknown column, and Corruption if what they fetch is damaged.
-class Table : public TypedHandle<Dict> {
+class TENURE_API Table : public TypedHandle<Dict> {
  public:
   // Chosen columns, in the order wanted. None means all. The index always comes with them.
   using Names = std::vector<std::string>;
@@ -81,7 +82,7 @@ class Table : public TypedHandle<Dict> {
 };
 
 // A live table of exactly one column. Its methods are as Table's.
-class Series : public TypedHandle<Dict> {
+class TENURE_API Series : public TypedHandle<Dict> {
  public:
   explicit Series(const Value& value);
 
@@ -96,7 +97,7 @@ class Series : public TypedHandle<Dict> {
 };
 
 template <>
-struct Codec<Frame> {
+struct TENURE_API Codec<Frame> {
   using Handle = Table;
   static constexpr std::string_view name = "table";
   static Map encode(const Frame& frame);
@@ -104,7 +105,7 @@ struct Codec<Frame> {
 };
 
 template <>
-struct Codec<SeriesData> {
+struct TENURE_API Codec<SeriesData> {
   using Handle = Series;
   static constexpr std::string_view name = "series";
   static Map encode(const SeriesData& series);
@@ -113,6 +114,6 @@ struct Codec<SeriesData> {
 
 // A plain value for printing, in which each table and series, at any depth, shows its rows in place
 // of its chunks: {"columns": [{"name": ..., "type": ..., "values": [...]}], "index": [...]}.
-Value with_tables_expanded(const Value& plain);
+TENURE_API Value with_tables_expanded(const Value& plain);
 
 }  // namespace tenure

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tenure/clock.h>
+#include <tenure/export.h>
 
 #include <cstdint>
 #include <string>
@@ -10,13 +11,13 @@ namespace tenure {
 
 // Reads a duration as people type it: "250ms", "90s", "1h30m", "1.5 h", "7d". A number without a
 // unit, other than 0, is ambiguous. Throws InvalidArgument.
-Millis parse_duration(std::string_view text);
+TENURE_API Millis parse_duration(std::string_view text);
 
 // Writes a duration so that parse_duration reads it back: "1h30m".
-std::string format_duration(Millis duration);
+TENURE_API std::string format_duration(Millis duration);
 
 // Reads a number of bytes: "4096", "512MB" (powers of 1,000), "2 GiB" (powers of 1,024). Throws
 // InvalidArgument.
-uint64_t parse_size(std::string_view text);
+TENURE_API uint64_t parse_size(std::string_view text);
 
 }  // namespace tenure

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tenure/export.h>
+
 #include <string>
 #include <string_view>
 #include <vector>
@@ -8,7 +10,7 @@ namespace tenure {
 
 // The address of an object or an element: tenure://domain/namespace/name[/key-or-index...]. The
 // parts here are plain text; in the written form they are percent-encoded.
-struct Uri {
+struct TENURE_API Uri {
   std::string domain;  // Empty for the short form, which starts at the namespace.
   std::string namespace_name;
   std::string name;  // Empty for a namespace as a whole.

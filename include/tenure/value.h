@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tenure/error.h>
+#include <tenure/export.h>
 #include <tenure/scalars.h>
 #include <tenure/value_parts.h>
 
@@ -21,7 +22,7 @@ namespace tenure {
 
 // A scalar, a plain container, a live container, or the mark of an object that is gone. A Value
 // does not change once built, so copies share their containers and threads may share a Value.
-class Value {
+class TENURE_API Value {
  public:
   // Building a Value of containers or tuples nested more deeply throws LimitExceeded.
   static constexpr int max_depth = 512;
@@ -156,11 +157,11 @@ class Value {
 };
 
 // Writes the value as JSON. A live container, which has no JSON form, appears as <live list>.
-std::ostream& operator<<(std::ostream& out, const Value& value);
+TENURE_API std::ostream& operator<<(std::ostream& out, const Value& value);
 
 // A plain list. Braces always list elements: Array{Array{1}} is [[1]]. (Not on clang 19, which
 // needs Array{Value(Array{1})}: see TENURE_ACCEPT_FLAT_BRACES.)
-class Array : public detail::Items<Array, Value> {
+class TENURE_API Array : public detail::Items<Array, Value> {
  public:
   using iterator = std::vector<Value>::iterator;
 
@@ -184,7 +185,7 @@ class Array : public detail::Items<Array, Value> {
 
 // A fixed row of scalars that is itself a scalar, so it can be a key. Anything else in it is a
 // TypeError.
-class Tuple : public detail::Items<Tuple, Value> {
+class TENURE_API Tuple : public detail::Items<Tuple, Value> {
  public:
   Tuple() = default;
   Tuple(std::initializer_list<Value> fields) : Tuple(std::vector<Value>(fields)) {}
@@ -194,7 +195,7 @@ class Tuple : public detail::Items<Tuple, Value> {
 };
 
 // A plain dict, sorted by key. A key that is not a scalar is a TypeError.
-class Map : public detail::Items<Map, std::pair<Value, Value>> {
+class TENURE_API Map : public detail::Items<Map, std::pair<Value, Value>> {
  public:
   Map() = default;
   Map(std::initializer_list<value_type> entries) : Map(std::vector<value_type>(entries)) {}
@@ -213,7 +214,7 @@ class Map : public detail::Items<Map, std::pair<Value, Value>> {
 };
 
 // A plain set, sorted. A member that is not a scalar is a TypeError.
-class ValueSet : public detail::Items<ValueSet, Value> {
+class TENURE_API ValueSet : public detail::Items<ValueSet, Value> {
  public:
   ValueSet() = default;
   ValueSet(std::initializer_list<Value> members) : ValueSet(std::vector<Value>(members)) {}

@@ -2,6 +2,7 @@
 
 // What <tenure/value.h> is built from. Only Type, type_name and Codec are for users.
 
+#include <tenure/export.h>
 #include <tenure/scalars.h>
 
 #include <atomic>
@@ -38,7 +39,7 @@ enum class Type : uint8_t {
 };
 
 // The enumerator's name: "integer".
-std::string_view type_name(Type type);
+TENURE_API std::string_view type_name(Type type);
 
 class Array;
 class Map;
@@ -62,7 +63,7 @@ struct Live {
   bool loose;  // Made by tenure::ref.
 };
 
-bool same_object(const Live& left, const Live& right);
+TENURE_API bool same_object(const Live& left, const Live& right);
 
 // Specialised with `static T from(const Value&)` for each further T that Value::as<T>() gives,
 // and with `static Value to(const T&)` as well for one that has a Codec.
@@ -83,8 +84,8 @@ template <class T>
 concept Integer = std::integral<T> && sizeof(T) <= sizeof(int64_t) &&
                   !OneOf<T, bool, char, wchar_t, char8_t, char16_t, char32_t>;
 
-[[noreturn]] void throw_too_large(uint64_t number);
-bool fits_float(double number);
+[[noreturn]] TENURE_API void throw_too_large(uint64_t number);
+TENURE_API bool fits_float(double number);
 
 // The Type of each class that a Value keeps on the heap.
 template <class T>

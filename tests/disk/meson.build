@@ -8,7 +8,7 @@ disk_tests = executable(
     'rows_test.cpp',
   ),
   include_directories: backend_headers,
-  dependencies: [test_support, abseil, rocksdb],
+  dependencies: [internal_test_support, abseil, rocksdb],
 )
 test('disk', disk_tests, timeout: 300)
 

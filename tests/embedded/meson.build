@@ -13,7 +13,7 @@ embedded_tests = executable(
     'timer_wheel_test.cpp',
   ),
   include_directories: backend_headers,
-  dependencies: test_support,
+  dependencies: internal_test_support,
 )
 test('embedded', embedded_tests, args: '--gtest_filter=-LongRuns.*', timeout: 300)
 test('embedded long runs', embedded_tests, args: '--gtest_filter=LongRuns.*', timeout: 600)

@@ -27,7 +27,7 @@ if get_option('fuzzers')
       link_args: '-fsanitize=fuzzer',
       include_directories: support_headers,
       link_with: fuzz_targets,
-      dependencies: [tenure_dep, abseil],
+      dependencies: [internals, abseil],
     )
   endforeach
 else
@@ -44,7 +44,7 @@ else
       'fuzz_replay_test',
       'replay_test.cpp',
       link_with: fuzz_targets,
-      dependencies: [test_support, abseil],
+      dependencies: [internal_test_support, abseil],
     ),
     timeout: 300,
   )

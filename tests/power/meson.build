@@ -10,7 +10,7 @@ power_tests = executable(
     'workload.cpp',
   ),
   include_directories: backend_headers,
-  dependencies: [test_support, abseil, rocksdb],
+  dependencies: [internal_test_support, abseil, rocksdb],
 )
 test('power cuts', power_tests, args: '--gtest_filter=PowerCuts.*', timeout: 300)
 test('failing disks', power_tests, args: '--gtest_filter=-PowerCuts.*', timeout: 300)

@@ -9,6 +9,6 @@ server_test = executable(
   ),
   cpp_args: '-DTENURE_COMMAND="@0@"'.format(tenure_command.full_path()),
   include_directories: backend_headers,
-  dependencies: [test_support, dependency('hiredis', include_type: 'system')],
+  dependencies: [internal_test_support, dependency('hiredis', include_type: 'system')],
 )
 test('server', server_test, depends: tenure_command, timeout: 300)

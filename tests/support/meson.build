@@ -35,12 +35,21 @@ support_library = static_library(
   dependencies: [abseil, gtest, dependency('hiredis', include_type: 'system')],
 )
 
-# Gives a test program its main(), the library, GoogleTest and the "support/..." headers.
-test_support = declare_dependency(
+support = declare_dependency(
   include_directories: support_headers,
   link_with: support_library,
-  dependencies: [tenure_dep, gtest],
+  dependencies: gtest,
 )
+# Gives a test program its main(), the library, GoogleTest and the "support/..." headers.
+test_support = [support, tenure_dep]
+
+# For a program that calls what the shared library hides: the library's parts, in its place.
+internals = declare_dependency(
+  include_directories: public_headers,
+  link_whole: parts,
+  dependencies: threads,
+)
+internal_test_support = [support, internals]
 
 # The names in backend.cpp. A suite on BackendTest is one Meson test for each:
 #   foreach backend : test_backends
