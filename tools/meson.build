@@ -10,6 +10,7 @@ tenure_command = executable(
     'cli/lock_command.cpp',
     'cli/main.cpp',
     'cli/output.cpp',
+    'cli/progress.cpp',
     'cli/serve_command.cpp',
     'cli/session.cpp',
     'cli/upkeep_commands.cpp',

@@ -2,65 +2,16 @@
 
 #include <tenure/copy.h>
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <array>
-#include <atomic>
-#include <chrono>
-#include <csignal>
-#include <iostream>
 
 #include "command.h"
 #include "output.h"
+#include "progress.h"
 #include "session.h"
 
 namespace tenure::cli {
 namespace {
-
-std::atomic<bool> interrupted = false;
-
-// The first signal ends the copy with a message, and a second one ends the process.
-void catch_interruptions() {
-  for (const int number : {SIGHUP, SIGINT, SIGTERM}) {
-    struct sigaction action = {};
-    sigaction(number, nullptr, &action);
-    if (action.sa_handler == SIG_IGN) continue;  // As under nohup.
-    action.sa_handler = [](int /*number*/) { interrupted = true; };
-    action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
-    sigaction(number, &action, nullptr);
-  }
-}
-
-// One line that rewrites itself, if standard error is a terminal.
-class ProgressLine {
- public:
-  ProgressLine() = default;
-  ProgressLine(const ProgressLine&) = delete;
-  ProgressLine& operator=(const ProgressLine&) = delete;
-  ~ProgressLine() {
-    if (is_terminal_) std::cerr << erase_line;
-  }
-
-  void show(const CopyProgress& progress) {
-    constexpr std::array stages{"clearing", "copying", "verifying", "finishing"};
-    const auto now = std::chrono::steady_clock::now();
-    if (!is_terminal_ || now < next_) return;
-    next_ = now + Millis(100);
-    std::cerr << std::string(erase_line) + stages.at(static_cast<size_t>(progress.stage)) +
-                     (progress.keys > 0 ? ": " + std::to_string(progress.keys) + " keys" : "");
-  }
-
- private:
-  static constexpr std::string_view erase_line = "\r\x1b[K";
-
-  bool is_terminal_ = isatty(STDERR_FILENO) == 1;
-  std::chrono::steady_clock::time_point next_;
-};
-
-std::string counted(uint64_t count, const std::string& noun) {
-  return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
-}
 
 CopyResult copy_with_progress(const Session& from, const Session& to) {
   const std::string& domain = from.target().domain;
@@ -73,8 +24,9 @@ CopyResult copy_with_progress(const Session& from, const Session& to) {
   catch_interruptions();
   const auto on_progress = [&](const CopyProgress& progress) {
     started = true;
-    if (interrupted) throw Error("interrupted");
-    line.show(progress);
+    throw_if_interrupted();
+    constexpr std::array stages{"clearing", "copying", "verifying", "finishing"};
+    line.show(stages.at(static_cast<size_t>(progress.stage)), progress.keys, "key");
   };
   try {
     return copy_domain(source, target, domain, {.on_progress = on_progress});
