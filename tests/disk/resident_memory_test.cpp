@@ -11,7 +11,7 @@ namespace tenure::test {
 namespace {
 
 constexpr uint64_t max_memory = 64 << 20;
-constexpr uint64_t stated_overhead = 96 << 20;  // In docs/embedded.md.
+constexpr uint64_t stated_overhead = 96 << 20;  // In docs/backends.md.
 constexpr size_t value_size = 4096;
 constexpr size_t count = 5 * max_memory / value_size;
 

@@ -18,7 +18,7 @@ class Certificates {
   TempDir directory_;
 };
 
-// Redis as a provider runs it: TLS only, and the user "app" with the rights that docs/redis.md
+// Redis as a provider runs it: TLS only, and the user "app" with the rights that docs/backends.md
 // gives.
 class ManagedRedis {
  public:

@@ -29,7 +29,7 @@ support_library = static_library(
   ),
   cpp_args: [
     '-DTENURE_DIRECTORY_OWNER="@0@"'.format(directory_owner.full_path()),
-    '-DTENURE_REDIS_MANUAL="@0@"'.format(meson.project_source_root() / 'docs/redis.md'),
+    '-DTENURE_REDIS_MANUAL="@0@"'.format(meson.project_source_root() / 'docs/backends.md'),
   ],
   include_directories: [public_headers, support_headers],
   dependencies: [abseil, gtest, dependency('hiredis', include_type: 'system')],
