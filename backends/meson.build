@@ -6,12 +6,25 @@ cxx.has_header('boost/version.hpp', required: true)
 # Asio is headers only, and Debian 12 ships no pkg-config file for it.
 cxx.has_header('asio/version.hpp', required: true)
 # With Asio's deprecated forms, a call also returns the error code that it fills in.
-asio = declare_dependency(compile_args: '-DASIO_NO_DEPRECATED', dependencies: threads)
+asio_args = '-DASIO_NO_DEPRECATED'
 
 subdir('store')
-subdir('embedded/rocksdb')
 subdir('embedded')
-subdir('redis')
 subdir('server')
-subdir('shared')
 subdir('factory')
+subdir('left_out')
+
+# The parts that depend on the options. In place of a backend that is left out goes its stand-in.
+chosen_parts = []
+if get_option('rocksdb')
+  subdir('embedded/rocksdb')
+  subdir('shared')
+else
+  chosen_parts += no_rocksdb_part
+endif
+if get_option('rocksdb') or get_option('redis')
+  subdir('redis')
+endif
+if not get_option('redis')
+  chosen_parts += no_redis_part
+endif

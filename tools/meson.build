@@ -19,12 +19,14 @@ tenure_command = executable(
   cpp_args: '-DTENURE_VERSION="@0@"'.format(meson.project_version()),
   dependencies: [tenure_dep, abseil, dependency('CLI11', include_type: 'system')],
   install: true,
-  install_rpath: get_option('prefix') / get_option('libdir'),
+  install_rpath: command_rpath,
 )
+meson.override_find_program('tenure', tenure_command)
 
-visits = executable('tenure-visits', files('examples/visits.cpp'), dependencies: tenure_dep)
-tables_example = executable('tenure-tables', files('examples/tables.cpp'), dependencies: tenure_dep)
-demo = executable('tenure-demo', files('examples/demo.cpp'), dependencies: tenure_dep)
+example = {'dependencies': tenure_dep, 'build_by_default': with_tests}
+visits = executable('tenure-visits', files('examples/visits.cpp'), kwargs: example)
+tables_example = executable('tenure-tables', files('examples/tables.cpp'), kwargs: example)
+demo = executable('tenure-demo', files('examples/demo.cpp'), kwargs: example)
 
 type_examples = {}
 foreach name : ['standard_types', 'codecs', 'records']
@@ -32,7 +34,7 @@ foreach name : ['standard_types', 'codecs', 'records']
     name: executable(
       'tenure-' + name.replace('_', '-'),
       'examples' / name + '.cpp',
-      dependencies: tenure_dep,
+      kwargs: example,
     ),
   }
 endforeach

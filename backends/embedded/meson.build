@@ -28,6 +28,7 @@ embedded_part = static_library(
     'name.cpp',
     'node_memory.cpp',
     'open.cpp',
+    'rocksdb/record.cpp',
     'rows.cpp',
     'slab_source.cpp',
     'sweeper.cpp',

@@ -9,6 +9,12 @@
 
 namespace tenure::redis {
 
+std::shared_ptr<Store> open_native(const Options& options) {
+  auto client = std::make_unique<Client>(options);
+  if (!client->is_native()) throw Unavailable(client->address().describe() + " is not Tenure");
+  return std::make_shared<NativeStore>(std::move(client));
+}
+
 void NativeStore::execute(const BatchView& batch, Replies& replies) {
   const Request::Effect effect = effect_of(access_for(batch));
   const bool must_sync = client().options().must_sync && effect == Request::Effect::writes;

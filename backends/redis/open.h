@@ -75,4 +75,7 @@ class ServerAbsent : public Unavailable {
 // Connects at once, so that a wrong address or password is reported here.
 std::shared_ptr<Store> open(const Options& options);
 
+// As open(), for Tenure's own server alone. A build without the Redis backend still has it.
+std::shared_ptr<Store> open_native(const Options& options);
+
 }  // namespace tenure::redis

@@ -17,8 +17,8 @@ server_part = static_library(
     'transaction_commands.cpp',
     'waitlist.cpp',
   ),
-  cpp_args: '-DTENURE_VERSION="@0@"'.format(meson.project_version()),
+  cpp_args: [asio_args, '-DTENURE_VERSION="@0@"'.format(meson.project_version())],
   include_directories: backend_headers,
-  dependencies: [abseil, asio],
+  dependencies: [abseil, threads],
 )
 parts += server_part

@@ -12,13 +12,13 @@ disk_part = static_library(
     'milestones.cpp',
     'net_changes.cpp',
     'new_store.cpp',
-    'record.cpp',
     'segment.cpp',
     'table.cpp',
     'table_env.cpp',
     'table_errors.cpp',
+    'write_backup.cpp',
   ),
   include_directories: backend_headers,
   dependencies: [abseil, threads, rocksdb, dependency('libxxhash', include_type: 'system')],
 )
-parts += disk_part
+chosen_parts += disk_part

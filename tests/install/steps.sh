@@ -1,0 +1,79 @@
+# shellcheck shell=bash
+# What the scripts here share. Each works in $work, which is outside the checkout and goes at exit.
+# They take the compiler from CXX and CXXFLAGS.
+set -euo pipefail
+
+here=$(realpath "$(dirname "${BASH_SOURCE[0]}")")
+checkout=$(realpath "$here/../..")
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+readonly here checkout work
+cd "$work" || exit
+
+export CXX=${CXX:-g++} CXXFLAGS=${CXXFLAGS:-}
+# So that ccache knows a file again in another temporary directory.
+export CCACHE_BASEDIR=$work CCACHE_NOHASHDIR=1
+# Meson's tests run with the build directory on LD_LIBRARY_PATH.
+unset LD_LIBRARY_PATH TENURE_URL
+
+step() { echo "[${SECONDS}s] $*"; }
+
+fail() {
+  echo "FAILED: $*" >&2
+  exit 1
+}
+
+# Shows the command's output only if it fails.
+quietly() {
+  "$@" >"$work/output" 2>&1 || {
+    cat "$work/output" >&2
+    fail "$*"
+  }
+}
+
+# expect_output TEXT COMMAND...
+expect_output() {
+  local output
+  output=$("${@:2}") || fail "${*:2}"
+  [[ $output == "$1" ]] || fail "${*:2} printed '$output', not '$1'"
+}
+
+# expect_refusal TEXT COMMAND...: the command fails, with TEXT in its message.
+expect_refusal() {
+  local output
+  ! output=$("${@:2}" 2>&1) || fail "${*:2} succeeded"
+  [[ $output == *"$1"* ]] || fail "${*:2} printed '$output', without '$1'"
+}
+
+# Lets pkg-config, CMake and the shell find the Tenure in a prefix, and sets $libdir.
+use_prefix() {
+  libdir=$(dirname "$(dirname "$(find "$1" -name tenure.pc)")")
+  export PKG_CONFIG_PATH=$libdir/pkgconfig${PKG_CONFIG_PATH:+:$PKG_CONFIG_PATH}
+  export CMAKE_PREFIX_PATH=$1${CMAKE_PREFIX_PATH:+:$CMAKE_PREFIX_PATH}
+  export PATH=$1/bin:$PATH
+}
+
+# copy_project DIRECTORY
+copy_project() {
+  mkdir -p "$1"
+  cp -r "$here/project/." "$1"
+  awk '/^```$/ && inside { exit } inside; /^```cpp$/ { inside = 1 }' "$checkout/README.md" \
+    >"$1/readme.cpp"
+}
+
+# compile NAME 'PKG-CONFIG ARGUMENTS' FLAG...: makes ./NAME from NAME.cpp, after use_prefix.
+# shellcheck disable=SC2046,SC2086 # These are lists of words.
+compile() {
+  quietly $CXX $CXXFLAGS -std=c++20 -Wall -Wextra -Werror "${@:3}" $(pkg-config --cflags $2) \
+    -c "$1.cpp"
+  quietly $CXX "$1.o" -o "$1" $(pkg-config --libs $2) -Wl,-rpath,"$libdir" ${LDFLAGS:-}
+}
+
+# Runs the README's program in a new directory, where it leaves ./data.
+run_readme() {
+  local program
+  program=$(realpath "$1")
+  rm -rf "$work/run"
+  mkdir "$work/run"
+  expect_output '{"cart":["tea","milk"],"name":"Ada"}' env -C "$work/run" "$program"
+}
