@@ -4,6 +4,8 @@ tenure_command = executable(
     'cli/child.cpp',
     'cli/command_line.cpp',
     'cli/copy_command.cpp',
+    'cli/export_commands.cpp',
+    'cli/file_streams.cpp',
     'cli/input.cpp',
     'cli/json_limits.cpp',
     'cli/lifetime_commands.cpp',

@@ -1,52 +1,16 @@
-#include "catalog.h"
 #include "copy/namespace_copy.h"
+#include "copy/settings.h"
 #include "copy/target.h"
-#include "layout/head.h"
 #include "layout/names.h"
 #include "upkeep/gc.h"
 
 #include <tenure/copy.h>
 
-#include <algorithm>
-#include <map>
+#include <vector>
 
 namespace tenure {
 namespace engine {
 namespace {
-
-// What the record of a domain or a namespace holds.
-struct Settings {
-  Policy default_policy;
-  int64_t fence;
-
-  bool operator==(const Settings&) const = default;
-};
-
-struct Catalog {
-  Settings domain;
-  std::map<std::string, Settings> namespaces = {};
-
-  bool operator==(const Catalog&) const = default;
-};
-
-int64_t read_fence(Store& store, std::string_view record) {
-  return to_integer(store.call(Op::hget, record, field::fence)[0].text()).value_or(0);
-}
-
-Catalog read_catalog(const std::shared_ptr<Store>& store, std::string_view domain) {
-  Catalog catalog{{read_domain(*store, domain), read_fence(*store, domain_key(domain))}};
-  for (const std::string& name : listed_namespaces(*store, domain)) {
-    const Space space(store, domain, name);
-    const int64_t fence = read_fence(*store, space.keys().settings());
-    if (const std::optional<Policy> policy = read_namespace(space)) {
-      catalog.namespaces.emplace(name, Settings{*policy, fence});
-    } else {
-      // Its deletion would have ended by handing the counter to the domain.
-      catalog.domain.fence = std::max(catalog.domain.fence, fence);
-    }
-  }
-  return catalog;
-}
 
 // How far the target's clock is ahead. Clocks that cannot be told apart count as one, so that
 // deadlines stay exactly as they are.
@@ -65,7 +29,7 @@ class DomainCopy {
       : from_(from),
         domain_(domain),
         options_(options),
-        catalog_(read_catalog(from, domain)),
+        settings_(DomainSettings::read(from, domain)),
         target_(to, domain),
         shift_(clock_shift(*from, *to)) {}
 
@@ -80,8 +44,8 @@ class DomainCopy {
       give_room_back();
       throw;
     }
-    target_.publish(catalog_.domain.default_policy, catalog_.domain.fence);
-    return {catalog_.namespaces.size(), verified_};
+    target_.publish(settings_.own);
+    return {settings_.namespaces.size(), verified_};
   }
 
  private:
@@ -90,11 +54,8 @@ class DomainCopy {
   void fill() {
     std::vector<std::unique_ptr<Space>> copies;
     start(Stage::copying);
-    for (const auto& [name, settings] : catalog_.namespaces) {
-      const Space& to = *copies.emplace_back(target_.claim(name));
-      to.store().call(Op::hset, to.keys().settings(), field::policy,
-                      encode_policy(settings.default_policy), field::fence, settings.fence);
-      run_pass(&NamespaceCopy::copy, to);
+    for (const auto& [name, settings] : settings_.namespaces) {
+      run_pass(&NamespaceCopy::copy, *copies.emplace_back(target_.create(name, settings)));
     }
     start(Stage::verifying);
     for (const auto& to : copies) run_pass(&NamespaceCopy::verify, *to);
@@ -107,7 +68,7 @@ class DomainCopy {
       collect_garbage(*to);
       CopyTarget::release(*to);
     }
-    require_same_catalog();
+    settings_.require_unchanged(from_, domain_, "copy");
   }
 
   void run_pass(void (NamespaceCopy::*pass)() const, const Space& to) {
@@ -115,17 +76,10 @@ class DomainCopy {
     (NamespaceCopy(from, to, shift_, [&](size_t keys) { report(to.name(), keys); }).*pass)();
   }
 
-  void require_same_catalog() const {
-    if (from_->contains(domain_key(domain_)) && read_catalog(from_, domain_) == catalog_) return;
-    throw SourceChanged(
-        "the source changed during the copy: a namespace, a default policy or a fencing counter "
-        "differs from its copy; stop the writers and copy again");
-  }
-
   // The domain's record stays, so that a program cannot take the target for a new, empty store.
   void give_room_back() const {
     try {
-      target_.clear([](std::string_view /*name*/, size_t /*keys*/) {});
+      target_.clear();
     } catch (const Error&) {
       return;  // The first failure is the one to report, and the next copy clears the rest.
     }
@@ -144,7 +98,7 @@ class DomainCopy {
   std::shared_ptr<Store> from_;
   std::string_view domain_;
   const CopyOptions& options_;
-  Catalog catalog_;
+  DomainSettings settings_;
   CopyTarget target_;
   Millis shift_;
   Stage stage_ = Stage::clearing;

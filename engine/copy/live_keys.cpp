@@ -1,5 +1,6 @@
 #include "copy/live_keys.h"
 
+#include "layout/elements.h"
 #include "layout/names.h"
 #include "names/listing.h"
 #include "upkeep/stored_key.h"
@@ -15,8 +16,7 @@ constexpr int64_t bytes_per_trip = int64_t{2} << 20;
 
 Op size_op_of(std::string_view kind, const Node* node) {
   if (kind == key_kind::record || kind == key_kind::referrers) return Op::hlen;
-  if (kind != key_kind::elements || node == nullptr || node->type == Type::set) return Op::scard;
-  return node->type == Type::list ? Op::llen : Op::hlen;
+  return kind == key_kind::elements && node != nullptr ? size_op(node->type) : Op::scard;
 }
 
 std::optional<LiveKey> describe(Reader& reader, const StoredKey& stored) {
@@ -119,7 +119,7 @@ void PieceReader::read_in_pages(const LiveKey& key, const Visit& visit) {
     Replies replies;
     space_.read(batch, replies, key.name);
     Piece piece = piece_of(key, offset, is_list ? replies[0] : replies[0].items()[1]);
-    offset += std::ssize(piece.items) / (key.size_op == Op::hlen ? 2 : 1);
+    offset += piece.entries();
     if (!is_list) cursor = replies[0].items()[0].text();
     more = is_list ? !piece.items.empty() && offset < key.size : cursor != "0";
     adapt({&piece, 1});
@@ -131,7 +131,7 @@ void PieceReader::adapt(std::span<const Piece> pieces) {
   int64_t entries = 0;
   int64_t bytes = 1;
   for (const Piece& piece : pieces) {
-    entries += std::ssize(piece.items) / (piece.key->size_op == Op::hlen ? 2 : 1);
+    entries += piece.entries();
     for (const std::string_view item : piece.items) bytes += std::ssize(item);
   }
   if (entries == 0) return;

@@ -33,6 +33,9 @@ struct Piece {
   const LiveKey* key;
   int64_t offset = 0;                        // How many entries came before it.
   std::vector<std::string_view> items = {};  // A hash's are field, value, field, value.
+
+  size_t items_per_entry() const { return key->size_op == Op::hlen ? 2 : 1; }
+  int64_t entries() const { return static_cast<int64_t>(items.size() / items_per_entry()); }
 };
 
 // Reads keys in round trips of a few megabytes, as far as the entries read so far predict that.

@@ -1,9 +1,8 @@
 #include "copy/namespace_copy.h"
 
+#include "copy/settings.h"
 #include "layout/deadline.h"
 #include "layout/head.h"
-
-#include <tenure/copy.h>
 
 #include <algorithm>
 
@@ -22,12 +21,11 @@ void ask_for_items(Batch& batch, const Piece& piece) {
     batch.add(Op::lrange, key.key, piece.offset, piece.offset + std::ssize(piece.items) - 1);
     return;
   }
-  const bool is_hash = key.size_op == Op::hlen;
   std::vector<Borrowed> names;
-  for (size_t i = 0; i < piece.items.size(); i += is_hash ? 2 : 1) {
+  for (size_t i = 0; i < piece.items.size(); i += piece.items_per_entry()) {
     names.push_back({piece.items[i]});
   }
-  batch.add(is_hash ? Op::hmget : Op::smismember, key.key, names);
+  batch.add(key.size_op == Op::hlen ? Op::hmget : Op::smismember, key.key, names);
 }
 
 // `found` answers ask_for_items.
@@ -35,7 +33,7 @@ bool has_items(const Piece& piece, std::span<const Reply> found) {
   if (piece.key->size_op == Op::scard) {
     return std::ranges::all_of(found, [](const Reply& member) { return member.integer() == 1; });
   }
-  const size_t width = piece.key->size_op == Op::hlen ? 2 : 1;
+  const size_t width = piece.items_per_entry();
   if (found.size() * width != piece.items.size()) return false;
   for (size_t i = 0; i < found.size(); ++i) {
     if (found[i].is_nil() || found[i].text() != piece.items[((i + 1) * width) - 1]) return false;
@@ -47,7 +45,7 @@ bool has_size(const Piece& piece, int64_t size) {
   // Reclaiming takes expired referrers from the source. Any other loss changes the record's refrev.
   if (piece.key->kind == key_kind::referrers) return true;
   const bool is_record = piece.key->kind == key_kind::record;
-  return size == (is_record ? std::ssize(piece.items) / 2 : piece.key->size);
+  return size == (is_record ? piece.entries() : piece.key->size);
 }
 
 }  // namespace
@@ -159,8 +157,7 @@ void NamespaceCopy::require_in_source(std::span<const LiveKey> copied) const {
 
 void NamespaceCopy::require_expired(const LiveKey& key, std::optional<int64_t> deadline) const {
   if (deadline && (*deadline <= now_of(from_) || *deadline + shift_ <= now_of(to_))) return;
-  throw SourceChanged(cat("the source changed during the copy: ", from_.describe(key.name),
-                          " differs from its copy; stop the writers and copy again"));
+  throw_source_changed("copy", from_.describe(key.name));
 }
 
 }  // namespace tenure::engine

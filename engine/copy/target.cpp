@@ -11,7 +11,7 @@ namespace tenure::engine {
 namespace {
 
 [[noreturn]] void throw_taken_over() {
-  throw Unavailable("another copy of the domain to the same target has taken over");
+  throw Unavailable("another copy or import of the domain to the same store has taken over");
 }
 
 // Adds a guard on a namespace's claim to every batch.
@@ -51,7 +51,7 @@ CopyTarget::CopyTarget(std::shared_ptr<Store> store, std::string_view domain)
   Batch batch;
   if (!take_over(batch)) {
     throw InvalidArgument(
-        cat("the target already has a domain ", domain_, ", and a copy overwrites nothing"));
+        cat("the target already has a domain ", domain_, ", which is never overwritten"));
   }
 }
 
@@ -63,11 +63,7 @@ bool CopyTarget::discard(std::shared_ptr<Store> store, std::string_view domain) 
   Batch unfinished;
   unfinished.guard(expect::present(), Op::hget, domain_key(domain), field::copy);
   if (!target.take_over(unfinished)) return false;
-  target.clear([](std::string_view /*name*/, size_t /*keys*/) {});
-  Batch batch;
-  batch.add(Op::unlink, domain_key(domain));
-  target.run_as_owner(batch);
-  unlist_domain(*target.store_, domain);
+  target.remove();
   return true;
 }
 
@@ -114,6 +110,13 @@ std::unique_ptr<Space> CopyTarget::claim(std::string_view name) const {
   return std::make_unique<Space>(guarded, domain_, name);
 }
 
+std::unique_ptr<Space> CopyTarget::create(std::string_view name, const Settings& settings) const {
+  std::unique_ptr<Space> space = claim(name);
+  space->store().call(Op::hset, space->keys().settings(), field::policy,
+                      encode_policy(settings.default_policy), field::fence, settings.fence);
+  return space;
+}
+
 void CopyTarget::release(const Space& claimed) {
   claimed.store().erase(claimed.keys().copy_claim());
 }
@@ -123,13 +126,14 @@ void CopyTarget::clear(const std::function<void(std::string_view, size_t)>& remo
     const std::unique_ptr<Space> claimed = claim(name);
     const Space& space = *claimed;
     KeyScan scan(space, "*");
-    for (std::vector<std::string> page; scan.next(page); removed(name, page.size())) {
+    for (std::vector<std::string> page; scan.next(page);) {
       Batch batch;
       for (const std::string& rest : page) {
         const std::string key = cat(space.keys().prefix(), rest);
         if (key != space.keys().copy_claim()) batch.add(Op::unlink, key);
       }
       if (!batch.empty()) space.store().run(batch);
+      if (removed) removed(name, page.size());
     }
     release(space);
     Batch unlisting;
@@ -138,15 +142,23 @@ void CopyTarget::clear(const std::function<void(std::string_view, size_t)>& remo
   }
 }
 
-void CopyTarget::publish(const Policy& default_policy, int64_t fence) const {
+void CopyTarget::publish(const Settings& settings) const {
   const std::string key = domain_key(domain_);
   store_->call(Op::sadd, domains_key, domain_);
   Batch batch;
   batch.add(Op::hset, key, field::format, format_version, field::policy,
-            encode_policy(default_policy));
-  if (fence > 0) batch.add(Op::hset, key, field::fence, fence);
+            encode_policy(settings.default_policy));
+  if (settings.fence > 0) batch.add(Op::hset, key, field::fence, settings.fence);
   batch.add(Op::hdel, key, field::copy);
   run_as_owner(batch);
+}
+
+void CopyTarget::remove() const {
+  clear();
+  Batch batch;
+  batch.add(Op::unlink, domain_key(domain_));
+  run_as_owner(batch);
+  unlist_domain(*store_, domain_);
 }
 
 }  // namespace tenure::engine

@@ -4,6 +4,7 @@ cli_test = executable(
     'backup_test.cpp',
     'commands_test.cpp',
     'document_test.cpp',
+    'export_test.cpp',
     'hostile_text_test.cpp',
     'locale_test.cpp',
     'saved_files_test.cpp',

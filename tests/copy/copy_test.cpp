@@ -1,5 +1,6 @@
 // From a store whose clock is three days behind, to each backend.
 
+#include "copy/interfering.h"
 #include "copy/shop.h"
 #include "support/backend.h"
 #include "support/store_wrapper.h"
@@ -9,23 +10,6 @@ namespace {
 
 using namespace std::chrono_literals;
 using Stage = CopyProgress::Stage;
-
-// Runs `action` before the store's call with this number.
-class Interfering final : public StoreWrapper {
- public:
-  Interfering(std::shared_ptr<Store> inner, int call, std::function<void()> action)
-      : StoreWrapper(std::move(inner)), left_(call), action_(std::move(action)) {}
-
-  bool acted() const { return left_ < 0; }
-
- private:
-  void before_call() override {
-    if (left_-- == 0) action_();
-  }
-
-  int left_;
-  std::function<void()> action_;
-};
 
 // Runs `action` at the first report of `stage` that has keys behind it.
 CopyOptions once_in(Stage stage, std::function<void()> action) {

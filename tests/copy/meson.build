@@ -1,6 +1,6 @@
 copy_test = executable(
   'copy_test',
-  files('copy_test.cpp', 'moving_test.cpp'),
+  files('bad_export_test.cpp', 'copy_test.cpp', 'export_test.cpp', 'moving_test.cpp'),
   cpp_args: [
     '-DTENURE_COMMAND="@0@"'.format(tenure_command.full_path()),
     '-DTENURE_VISITS="@0@"'.format(visits.full_path()),

@@ -6,6 +6,8 @@
 //   TENURE_MODEL_CHECK_EVERY  steps between calls of check() (1); the whole state is compared at
 //                             every fifth of those
 
+#include <tenure/json_lines.h>
+
 #include <cstdlib>
 #include <iostream>
 
@@ -81,6 +83,30 @@ TEST_P(RandomOperations, AgreeWithTheModel) {
         "CyclicReference", "LifecycleError", "LifecyclePermission", "passed within a tree",
         "passed between trees", "came to own itself", "took ownership", "gone element"}) {
     EXPECT_GT(tally[outcome], 0U) << outcome;
+  }
+}
+
+TEST_P(RandomOperations, GoOnInADomainThatWasExportedAndImported) {
+  const auto first = setting<uint64_t>("TENURE_MODEL_SEED", 1);
+  for (uint64_t seed = first; seed < first + setting<uint64_t>("TENURE_MODEL_SEEDS", 2); ++seed) {
+    SCOPED_TRACE("TENURE_MODEL_SEED=" + std::to_string(seed));
+    Driver driver(domain, {[this](Millis step) { advance(step); }, clock() != nullptr}, seed,
+                  tally);
+    for (int round = 0; round < 10; ++round) {
+      for (int step = 0; step < 40; ++step) driver.step();
+      driver.reopen([this] {
+        std::stringstream lines;
+        export_domain(store, "shop", lines);
+        domain.destroy();
+        import_domain(store, lines);
+        return domain;
+      });
+      driver.check();
+      driver.compare_all();
+    }
+    driver.wind_down();
+    reclaim();
+    ASSERT_TRUE(only_bookkeeping_is_left());
   }
 }
 

@@ -63,6 +63,8 @@ std::vector<Command> value_commands();
 std::vector<Command> lifetime_commands();
 // gc, check and backup.
 std::vector<Command> upkeep_commands();
+// export and import.
+std::vector<Command> export_commands();
 Command copy_command();
 Command discard_copy_command();
 Command lock_command();

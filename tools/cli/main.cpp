@@ -31,6 +31,7 @@ void run(int argc, const char* const* argv) {
   commands.push_back(serve_command());
   commands.push_back(copy_command());
   commands.push_back(discard_copy_command());
+  for (Command& command : export_commands()) commands.push_back(std::move(command));
   for (Command& command : upkeep_commands()) commands.push_back(std::move(command));
 
   if (const auto invocation = parse_command_line(argc, argv, commands)) {
