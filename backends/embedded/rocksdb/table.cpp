@@ -48,6 +48,7 @@ rocksdb::Options options_for(const Directory& directory, rocksdb::Env& env) {
   options.env = &env;
   options.create_if_missing = !directory.is_formatted();
   options.info_log = std::make_shared<NoLog>();
+  options.db_host_id.clear();  // Each file, and so each backup, would hold the host's name.
   options.stats_dump_period_sec = 0;
   options.stats_persist_period_sec = 0;
   options.max_file_opening_threads = 1;
