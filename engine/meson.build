@@ -67,6 +67,7 @@ engine_part = static_library(
     'names/path.cpp',
     'names/scalars.cpp',
     'open_domain.cpp',
+    'printing.cpp',
     'runtime/process.cpp',
     'runtime/random.cpp',
     'runtime/worker.cpp',

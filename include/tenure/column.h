@@ -4,6 +4,7 @@
 #include <tenure/value.h>
 
 #include <cstdint>
+#include <iosfwd>
 #include <span>
 #include <string>
 #include <string_view>
@@ -71,5 +72,9 @@ class TENURE_API Column {
   std::vector<std::string> strings_;
   std::vector<bool> nulls_;  // Ends at the last null.
 };
+
+TENURE_API std::ostream& operator<<(std::ostream& out, ColumnType type);
+// Its name, type and values: price (real) [1.5,null].
+TENURE_API std::ostream& operator<<(std::ostream& out, const Column& column);
 
 }  // namespace tenure

@@ -9,7 +9,8 @@ namespace tenure {
 
 namespace engine {
 class HeldLease;
-}
+struct HolderAccess;
+}  // namespace engine
 
 // Ties objects to the life of their holder. It renews itself; when it is revoked, destroyed or no
 // longer renewed, all its objects go together, as if they had expired.
@@ -34,6 +35,8 @@ class [[nodiscard]] TENURE_API Lease {
   void revoke();
 
  private:
+  friend struct engine::HolderAccess;
+
   std::unique_ptr<engine::HeldLease> held_;
   Policy policy_;
 };

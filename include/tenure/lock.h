@@ -12,7 +12,8 @@ namespace tenure {
 
 namespace engine {
 class HeldLock;
-}
+struct HolderAccess;
+}  // namespace engine
 
 // What is left out comes from DomainOptions::lock, and then from the defaults given here.
 struct LockOptions {
@@ -45,6 +46,8 @@ class [[nodiscard]] TENURE_API Lock {
   bool unlock();
 
  private:
+  friend struct engine::HolderAccess;
+
   std::unique_ptr<engine::HeldLock> held_;
   uint64_t token_;
 };

@@ -5,6 +5,7 @@
 #include <tenure/policy.h>
 #include <tenure/value.h>
 
+#include <iosfwd>
 #include <memory>
 #include <optional>
 #include <string>
@@ -14,7 +15,11 @@ namespace tenure {
 
 class Dict;
 class List;
+class Object;
 class Set;
+
+// Writes the URI of the handle's name(). It does not ask the store, so the object may be gone.
+TENURE_API std::ostream& operator<<(std::ostream& out, const Object& object);
 
 // A live handle to a stored object of any type.
 //
@@ -98,6 +103,8 @@ class TENURE_API Object {
   const std::shared_ptr<engine::Handle>& handle() const { return handle_; }
 
  private:
+  friend std::ostream& operator<<(std::ostream& out, const Object& object);
+
   void expire_at_millis(std::chrono::duration<long double, std::milli> since_epoch) const;
 
   std::shared_ptr<engine::Handle> handle_;

@@ -50,5 +50,6 @@ class TENURE_API Policy {
 // "permanent", "ttl 90s", "sliding 30m", "until 2027-01-02T10:00:00Z" or "leased".
 TENURE_API std::string to_string(const Policy& policy);
 TENURE_API std::ostream& operator<<(std::ostream& out, const Policy& policy);
+TENURE_API std::ostream& operator<<(std::ostream& out, Policy::Kind kind);
 
 }  // namespace tenure

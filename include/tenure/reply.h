@@ -6,6 +6,7 @@
 
 #include <array>
 #include <cstdint>
+#include <iosfwd>
 #include <memory>
 #include <optional>
 #include <span>
@@ -147,5 +148,11 @@ class TENURE_API Replies {
   size_t depth_ = 0;
   std::optional<size_t> failed_guard_;
 };
+
+// nil, 7, 'text', +OK, -ERR why, ['a', nil]. Backslashes and what cannot be shown are escaped.
+TENURE_API std::ostream& operator<<(std::ostream& out, const Reply& reply);
+TENURE_API std::ostream& operator<<(std::ostream& out, Reply::Kind kind);
+// Every reply, separated by "; ", or "guard 0 found 'text'".
+TENURE_API std::ostream& operator<<(std::ostream& out, const Replies& replies);
 
 }  // namespace tenure

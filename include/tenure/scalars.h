@@ -8,6 +8,7 @@
 #include <chrono>
 #include <compare>
 #include <cstdint>
+#include <iosfwd>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -122,5 +123,13 @@ class TENURE_API Custom {
   std::string type_name_;
   std::string payload_;
 };
+
+// As to_string() writes them. Bytes are quoted, with escapes: b"\x00ab".
+TENURE_API std::ostream& operator<<(std::ostream& out, const Bytes& bytes);
+TENURE_API std::ostream& operator<<(std::ostream& out, const Decimal& decimal);
+TENURE_API std::ostream& operator<<(std::ostream& out, const Date& date);
+TENURE_API std::ostream& operator<<(std::ostream& out, const Time& time);
+TENURE_API std::ostream& operator<<(std::ostream& out, const DateTime& datetime);
+TENURE_API std::ostream& operator<<(std::ostream& out, const Custom& custom);
 
 }  // namespace tenure

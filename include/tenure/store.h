@@ -7,6 +7,7 @@
 #include <tenure/reply.h>
 
 #include <functional>
+#include <iosfwd>
 #include <memory>
 #include <optional>
 #include <stop_token>
@@ -71,6 +72,10 @@ struct KeyTtl {
 
   bool operator==(const KeyTtl&) const = default;
 };
+
+TENURE_API std::ostream& operator<<(std::ostream& out, const ExpiryStep& step);
+TENURE_API std::ostream& operator<<(std::ostream& out, const KeyTtl& ttl);
+TENURE_API std::ostream& operator<<(std::ostream& out, KeyTtl::State state);
 
 // A key-value store with Redis's data types and meaning. Every method is thread-safe. A new kind of
 // store implements the virtual methods; the rest is built on them.

@@ -9,6 +9,7 @@
 #include <tenure/column.h>
 #include <tenure/export.h>
 
+#include <iosfwd>
 #include <limits>
 #include <string>
 #include <string_view>
@@ -38,6 +39,9 @@ struct SeriesData {
 
   bool operator==(const SeriesData&) const = default;
 };
+
+TENURE_API std::ostream& operator<<(std::ostream& out, const Frame& frame);
+TENURE_API std::ostream& operator<<(std::ostream& out, const SeriesData& series);
 
 // Rows by position. What lies past the end is left out.
 struct RowRange {

@@ -2,6 +2,7 @@
 
 #include <tenure/export.h>
 
+#include <iosfwd>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -24,5 +25,7 @@ struct TENURE_API Uri {
 
   bool operator==(const Uri&) const = default;
 };
+
+TENURE_API std::ostream& operator<<(std::ostream& out, const Uri& uri);
 
 }  // namespace tenure

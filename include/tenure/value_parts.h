@@ -11,6 +11,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
+#include <iosfwd>
 #include <memory>
 #include <string_view>
 #include <utility>
@@ -40,6 +41,7 @@ enum class Type : uint8_t {
 
 // The enumerator's name: "integer".
 TENURE_API std::string_view type_name(Type type);
+TENURE_API std::ostream& operator<<(std::ostream& out, Type type);
 
 class Array;
 class Map;
@@ -138,6 +140,8 @@ class Items {
   friend std::strong_ordering operator<=>(const Container& left, const Container& right) {
     return left.items_ <=> right.items_;
   }
+  // GoogleTest would otherwise list the first few items, and all kinds of container alike.
+  friend void PrintTo(const Container& container, std::ostream* out) { *out << container; }
 
  private:
   friend Container;

@@ -33,7 +33,10 @@ TEST_P(KeyValue, AnyBytesAreKeysAndValues) {
     Batch batch;
     batch.guard(expect::equals(text), Op::get, text);
     batch.add(Op::getdel, text);
-    EXPECT_TRUE(outcome(*store, batch) == "'" + text + "'");
+    const Replies replies = store->run(batch);
+    ASSERT_EQ(replies.size(), 1U);
+    EXPECT_EQ(replies[0].kind(), Reply::Kind::text);
+    EXPECT_TRUE(replies[0].text() == text);
   }
 }
 

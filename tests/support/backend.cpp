@@ -3,7 +3,6 @@
 #include <tenure/server.h>
 
 #include <algorithm>
-#include <set>
 
 #include "support/managed_redis.h"
 #include "support/offset_clock.h"
@@ -199,15 +198,5 @@ std::shared_ptr<Store> BackendTest::reopen(std::string_view options) {
 }
 
 std::vector<std::string> BackendTest::all_keys() const { return keys_of(*store); }
-
-std::vector<std::string> keys_of(Store& store, std::string_view pattern) {
-  std::set<std::string> keys;
-  ScanPage page;
-  do {
-    page = store.scan(page.cursor, pattern, 1000);
-    keys.insert(page.keys.begin(), page.keys.end());
-  } while (!page.cursor.empty());
-  return {keys.begin(), keys.end()};
-}
 
 }  // namespace tenure::test

@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "contract/observing.h"
+
 // Runs the TEST_Ps of `suite`, a BackendTest, on every backend, as Backends/SUITE.TEST/BACKEND.
 #define TENURE_ON_EVERY_BACKEND(suite)                                                            \
   INSTANTIATE_TEST_SUITE_P(Backends, suite, ::testing::ValuesIn(::tenure::test::backend_names()), \
@@ -56,7 +58,6 @@ class BackendTest : public ::testing::TestWithParam<std::string> {
   std::unique_ptr<Backend> backend_;
 };
 
-// The keys that match `pattern`, sorted, by a whole scan.
-std::vector<std::string> keys_of(Store& store, std::string_view pattern = "*");
+using contract::keys_of;
 
 }  // namespace tenure::test

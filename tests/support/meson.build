@@ -23,7 +23,6 @@ support_library = static_library(
     'process.cpp',
     'redis_cluster.cpp',
     'redis_server.cpp',
-    'reply_text.cpp',
     'sentinel_group.cpp',
     'temp_dir.cpp',
   ),
