@@ -46,6 +46,8 @@ foreach part : ['strings', 'str_format', 'time', 'flat_hash_map', 'flat_hash_set
   abseil += dependency('absl_' + part, include_type: 'system')
 endforeach
 
+subdir('tests/contract')
+
 # Each part is a static library that sees the public headers and its own side's directory only, so
 # engine/ and backends/ cannot include each other.
 public_headers = include_directories('include')

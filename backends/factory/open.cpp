@@ -1,6 +1,7 @@
 // Store::open: the one place that maps a URL to a backend.
 
 #include <tenure/store.h>
+#include <tenure/url_claim.h>
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/numbers.h>
@@ -203,7 +204,8 @@ std::shared_ptr<Store> Store::open(std::string_view url, const StoreOptions& opt
   const std::string text(absl::StripAsciiWhitespace({url.data(), url.size()}));
   const std::string name = factory::scheme_of(text);
   for (const factory::Scheme& scheme : factory::schemes) {
-    if (scheme.name == name) return scheme.open(scheme.parse(text), options);
+    if (scheme.name != name) continue;
+    return detail::as_claimed(text, scheme.open(scheme.parse(text), options));
   }
   throw InvalidArgument(
       "the store's URL has " +

@@ -9,6 +9,7 @@ store_part = static_library(
     'reply.cpp',
     'store.cpp',
     'units.cpp',
+    'url_claim.cpp',
   ),
   include_directories: backend_headers,
   dependencies: [abseil, threads],

@@ -77,10 +77,15 @@ bool HeldLease::lost() const {
 }
 
 void HeldLease::revoke() {
-  if (revoked_ || (ticket_ && !ticket_->is_ours())) return;
+  if (finished_ || (ticket_ && !ticket_->is_ours())) return;
   ticket_.reset();
   move_deadline(*space_, policy_, Deadline::passed());
-  revoked_ = true;
+  finished_ = true;
+}
+
+void HeldLease::abandon() {
+  ticket_.reset();
+  finished_ = true;
 }
 
 }  // namespace engine

@@ -22,12 +22,14 @@ class HeldLease {
   bool lost() const;
   // Stops the renewal, whatever else happens.
   void revoke();
+  // Stops the renewal and tells the store nothing, now or later.
+  void abandon();
 
  private:
   std::shared_ptr<Space> space_;
   Policy policy_;
   std::optional<Renewer::Ticket> ticket_;
-  bool revoked_ = false;
+  bool finished_ = false;  // It was abandoned or revoked.
 };
 
 }  // namespace tenure::engine

@@ -1,5 +1,6 @@
 #include "coordination/held_lock.h"
 
+#include "layout/as_found.h"
 #include "open_domain.h"
 
 #include <absl/container/flat_hash_map.h>
@@ -79,19 +80,26 @@ bool HeldLock::lost() const {
   });
 }
 
-bool HeldLock::release() {
-  if (released_ || (ticket_ && !ticket_->is_ours())) return false;
+bool HeldLock::stop_holding() {
+  if (finished_ || (ticket_ && !ticket_->is_ours())) return false;
   ticket_.reset();
-  {
-    Holders& all = holders();
-    const std::lock_guard lock(all.mutex);
-    all.threads.erase(grant_.holder);
-  }
+  Holders& all = holders();
+  const std::lock_guard lock(all.mutex);
+  all.threads.erase(grant_.holder);
+  return true;
+}
+
+void HeldLock::abandon() {
+  stop_holding();
+  finished_ = true;
+}
+
+bool HeldLock::release() {
+  if (!stop_holding()) return false;
   for (std::string waiters;;) {
     Batch batch;
     batch.guard(expect::equals(grant_.holder), Op::hget, grant_.key, field::holder);
-    batch.guard(waiters.empty() ? expect::equals_or_absent("") : expect::equals(waiters), Op::hget,
-                grant_.key, field::waiters);
+    batch.guard(as_found(waiters), Op::hget, grant_.key, field::waiters);
     batch.add(Op::unlink, grant_.key);
     if (!waiters.empty()) {
       const std::string wake = space_->keys().wake(grant_.holder);
@@ -102,8 +110,8 @@ bool HeldLock::release() {
       last_handover = {std::hash<std::string_view>()(grant_.key), SteadyClock::now()};
     }
     const Replies replies = space_->store().run(batch);
-    released_ = replies.failed_guard() != 1;
-    if (released_) return !replies.refused();
+    finished_ = replies.failed_guard() != 1;
+    if (finished_) return !replies.refused();
     waiters = replies.found().text();
   }
 }

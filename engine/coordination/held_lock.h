@@ -44,12 +44,17 @@ class HeldLock {
   bool lost() const;
   // Stops the renewal, whatever else happens. Returns whether the lock was still held.
   bool release();
+  // Stops the renewal and tells the store nothing, now or later.
+  void abandon();
 
  private:
+  // Returns false if there is nothing for this process to let go of.
+  bool stop_holding();
+
   std::shared_ptr<Space> space_;
   Grant grant_;
   std::optional<Renewer::Ticket> ticket_;
-  bool released_ = false;  // The store has answered a release, so there is no need to try again.
+  bool finished_ = false;  // It was abandoned, or the store has answered a release.
 };
 
 // Throws LockTimeout.

@@ -1,5 +1,7 @@
 #include "coordination/renewer.h"
 
+#include "runtime/background.h"
+
 #include <algorithm>
 #include <atomic>
 #include <optional>
@@ -29,7 +31,8 @@ struct Renewer::Ticket::Task {
 struct Renewer::State {
   using Task = Ticket::Task;
 
-  explicit State(std::shared_ptr<Store> renewed_store) : store(std::move(renewed_store)) {}
+  explicit State(std::shared_ptr<Store> renewed_store)
+      : store(std::move(renewed_store)), clock(store->settings().clock) {}
 
   SteadyTime renew_due() {
     while (true) {
@@ -43,13 +46,12 @@ struct Renewer::State {
   }
 
   void before_jump(Millis jump) {
-    // A store that fails must not stop the clock, which others may share.
-    TimePoint now;
-    if (!run_reporting(*store, [&] { now = store->now(); })) return;
+    const BackgroundWork background;
+    const TimePoint now = clock->now();
     std::vector<std::shared_ptr<Task>> tasks;
     {
       const std::scoped_lock lock(renewing, mutex);
-      jump_end = last_jump_end = now + jump;
+      jump_end = now + jump;
       for (const auto& entry : schedule) tasks.push_back(entry.second);
     }
     for (const auto& task : tasks) renew(task);
@@ -58,6 +60,8 @@ struct Renewer::State {
   // Returns false if the store says that there is nothing left to renew.
   bool renew(const std::shared_ptr<Task>& task) {
     const std::lock_guard one_at_a_time(renewing);
+    // Its ticket may have gone while it waited for its turn.
+    if (!is_scheduled(*task)) return false;
     const SteadyTime safe_until = steady_after(task->lifetime);
     bool held = true;
     const bool answered =
@@ -75,39 +79,52 @@ struct Renewer::State {
     return true;
   }
 
+  bool is_scheduled(const Task& task) {
+    const std::lock_guard lock(mutex);
+    return task.entry.has_value();
+  }
+
   // A renewal between a jump's announcement and the jump must not take the extra time back.
   Millis rest_of_jump() {
-    if (!jump_end) return Millis(0);
-    const Millis rest = *jump_end - store->now();
-    if (rest <= Millis(0)) jump_end.reset();
-    return std::max(rest, Millis(0));
+    if (!clock) return Millis(0);
+    const TimePoint now = clock->now();
+    const std::lock_guard lock(mutex);
+    // Forgotten once it is over, since the clock may be set back.
+    if (jump_end <= now) jump_end.reset();
+    return jump_end.value_or(now) - now;
+  }
+
+  // How far the injected clock has moved since `start`, or is about to.
+  Millis moved_since(TimePoint start) {
+    if (!clock) return Millis(0);
+    const Millis ahead = rest_of_jump();
+    return clock->now() + ahead - start;
   }
 
   const std::shared_ptr<Store> store;
+  const std::shared_ptr<Clock> clock;  // Null unless one is injected.
   std::mutex renewing;
-  std::optional<TimePoint> jump_end;  // Guarded by renewing.
   std::mutex mutex;
-  Schedule schedule;                           // Guarded by mutex.
-  TimePoint last_jump_end = TimePoint::min();  // Likewise.
+  Schedule schedule;                  // Guarded by mutex.
+  std::optional<TimePoint> jump_end;  // Likewise.
 };
 
 Renewer::Renewer(std::shared_ptr<Store> store)
     : state_(std::make_shared<State>(std::move(store))),
       worker_(steady_after(Lifetime::longest), [this] { return state_->renew_due(); }) {
-  if (const std::shared_ptr<Clock>& clock = state_->store->settings().clock) {
+  if (state_->clock) {
     listener_ = std::make_shared<Clock::JumpListener>(
         [state = state_, epoch = process_epoch()](Millis jump) {
           if (epoch == process_epoch()) state->before_jump(jump);
         });
-    clock->announce_jumps_to(listener_);
+    state_->clock->announce_jumps_to(listener_);
   }
 }
 
 Renewer::~Renewer() = default;
 
 Renewer::Asked Renewer::asking() const {
-  const std::shared_ptr<Clock>& clock = state_->store->settings().clock;
-  return {SteadyClock::now(), clock ? clock->now() : TimePoint::max()};
+  return {SteadyClock::now(), state_->clock ? state_->clock->now() : TimePoint()};
 }
 
 Renewer::Ticket::Ticket(Renewer& renewer, Millis lifetime, Asked asked, Renew renew)
@@ -116,9 +133,9 @@ Renewer::Ticket::Ticket(Renewer& renewer, Millis lifetime, Asked asked, Renew re
   const SteadyTime due = asked.steady + interval_for(lifetime);
   std::unique_lock lock(state.mutex);
   task_->entry = state.schedule.emplace(due, task_);
-  const bool missed_a_jump = state.last_jump_end > asked.injected;
   lock.unlock();
-  overtaken_ = missed_a_jump && !state.renew(task_);
+  // Later jumps find it in the schedule. An earlier one may have made a renewal due.
+  overtaken_ = state.moved_since(asked.injected) >= interval_for(lifetime) && !state.renew(task_);
   renewer.worker_.call_by(due);
 }
 
@@ -132,7 +149,7 @@ Renewer::Ticket::~Ticket() {
 bool Renewer::Ticket::lost(const std::function<bool()>& is_held) const {
   if (!is_ours()) return true;
   // A silent store would keep the answer waiting. An injected clock, though, need not run at all.
-  const bool runs_in_real_time = renewer_.state_->store->settings().clock == nullptr;
+  const bool runs_in_real_time = renewer_.state_->clock == nullptr;
   if (runs_in_real_time && SteadyClock::now() >= task_->safe_until.load()) return true;
   try {
     return !is_held();

@@ -23,7 +23,7 @@ class Renewer {
   // A moment before the store was asked for a grant.
   struct Asked {
     SteadyTime steady;
-    TimePoint injected;  // The end of time if the store has no injected clock.
+    TimePoint injected;  // If the store has an injected clock.
   };
 
   // One thing being renewed, until this is destroyed.

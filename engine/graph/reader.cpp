@@ -1,5 +1,6 @@
 #include "graph/reader.h"
 
+#include "layout/as_found.h"
 #include "layout/slot.h"
 
 #include <algorithm>
@@ -14,12 +15,6 @@ constexpr size_t most_reads = 12'000;
 constexpr size_t free_guards = 24;
 // In one round trip that only checks them.
 constexpr size_t most_guards = 20'000;
-
-// A record does not tell an empty field from an absent one, and a guard that could never hold would
-// have its operation try again and again.
-Expectation as_found(std::string_view text) {
-  return text.empty() ? expect::equals_or_absent(text) : expect::equals(text);
-}
 
 }  // namespace
 

@@ -1,5 +1,7 @@
 #include "runtime/worker.h"
 
+#include "runtime/background.h"
+
 #include <pthread.h>
 
 #include <algorithm>
@@ -55,6 +57,7 @@ void Worker::call_by(SteadyTime time) {
 }
 
 void Worker::run() {
+  const BackgroundWork background;
   std::unique_lock lock(mutex_);
   while (!stopping_) {
     if (const SteadyTime next = next_; SteadyClock::now() < next) {

@@ -1,4 +1,5 @@
-#include "faulty_store.h"
+#include <tenure/faulty_store.h>
+
 #include "objects/objects.h"
 #include "support/process.h"
 
@@ -31,9 +32,9 @@ TEST_P(Leases, TheLeaderChangesWhenItsLeaseIsNoLongerRenewed) {
   EXPECT_TRUE(ns.set_if_absent("leader", "ada", first));
   EXPECT_FALSE(ns.set_if_absent("leader", "bob", second));
   ns.set("plans", rows(2), first);
-  link->down = true;
+  link->inject(Fault::unavailable());
   advance(61min);
-  link->down = false;
+  link->heal();
   EXPECT_TRUE(first.lost());
   EXPECT_FALSE(ns.contains("plans"));
   EXPECT_TRUE(ns.set_if_absent("leader", "bob", second));
@@ -59,10 +60,10 @@ TEST_P(Leases, RevokeCanBeRepeatedAfterAnOutage) {
   const auto link = std::make_shared<FaultyStore>(store);
   Lease lease = through(link).grant_lease(1h);
   ns.set("tied", 1, lease);
-  link->down = true;
+  link->inject(Fault::unavailable());
   EXPECT_THROW(lease.revoke(), Unavailable);
   EXPECT_TRUE(ns.contains("tied"));
-  link->down = false;
+  link->heal();
   lease.revoke();
   EXPECT_FALSE(ns.contains("tied"));
 }

@@ -1,8 +1,10 @@
+#include <tenure/faulty_store.h>
+
 #include <thread>
 
-#include "faulty_store.h"
 #include "objects/objects.h"
 #include "support/process.h"
+#include "support/store_wrapper.h"
 
 namespace tenure::test {
 namespace {
@@ -97,11 +99,11 @@ TEST_P(Locks, RenewThemselves) {
 TEST_P(Locks, AHolderThatWasCutOffCanTellAndCannotReleaseItsSuccessor) {
   const auto link = std::make_shared<FaultyStore>(store);
   Lock first = through(link).lock("job", {.ttl = 1h});
-  link->down = true;
+  link->inject(Fault::unavailable());
   EXPECT_FALSE(first.lost());
   advance(61min);
   const Lock second = ns.lock("job");
-  link->down = false;
+  link->heal();
   EXPECT_TRUE(first.lost());
   EXPECT_FALSE(first.unlock());
   EXPECT_FALSE(second.lost());
@@ -111,17 +113,17 @@ TEST_P(Locks, AHolderThatWasCutOffCanTellAndCannotReleaseItsSuccessor) {
 TEST_P(Locks, DuringAnOutageTheLastRenewalDecides) {
   const auto link = std::make_shared<FaultyStore>(store);
   const Lock lock = through(link).lock("job", {.ttl = 50ms});
-  link->down = true;
+  link->inject(Fault::unavailable());
   EXPECT_TRUE(eventually([&] { return lock.lost(); }));
 }
 
 TEST_P(Locks, UnlockCanBeRepeatedAfterAnOutage) {
   const auto link = std::make_shared<FaultyStore>(store);
   Lock lock = through(link).lock("job");
-  link->down = true;
+  link->inject(Fault::unavailable());
   EXPECT_THROW(lock.unlock(), Unavailable);
   EXPECT_TRUE(is_locked("job"));
-  link->down = false;
+  link->heal();
   EXPECT_TRUE(lock.unlock());
   EXPECT_FALSE(is_locked("job"));
 }
@@ -129,12 +131,14 @@ TEST_P(Locks, UnlockCanBeRepeatedAfterAnOutage) {
 TEST_P(Locks, ALostReplyDoesNotLeaveALockThatNobodyHolds) {
   const auto link = std::make_shared<FaultyStore>(store);
   const Namespace client = through(link);
-  link->loses_next_reply = true;
+  const Fault lost_reply = Fault::outcome_unknown(Fault::Write::applied).times(1);
+  link->inject(lost_reply);
   EXPECT_TRUE(client.lock("job").unlock());
-  link->loses_next_reply = true;
+  link->inject(lost_reply);
   EXPECT_TRUE(client.lock("job", {.wait = 0s}).unlock());
-  link->loses_next_reply = true;
+  link->inject(lost_reply);
   EXPECT_TRUE(client.try_lock("job").value().unlock());
+  EXPECT_EQ(link->calls_struck(), 3);
   EXPECT_TRUE(only_bookkeeping_is_left());
 }
 

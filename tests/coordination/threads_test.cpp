@@ -1,14 +1,28 @@
+#include <tenure/faulty_store.h>
+
 #include <barrier>
 #include <thread>
 
-#include "faulty_store.h"
 #include "objects/objects.h"
 #include "support/process.h"
+#include "support/store_wrapper.h"
 
 namespace tenure::test {
 namespace {
 
 using LockThreads = ObjectTest;
+
+class WaitCounter final : public StoreWrapper {
+ public:
+  using StoreWrapper::StoreWrapper;
+
+  void wait(std::string_view key, Millis timeout, const std::stop_token& stop) override {
+    ++waits;
+    StoreWrapper::wait(key, timeout, stop);
+  }
+
+  std::atomic<int> waits = 0;
+};
 
 TEST_P(LockThreads, ExcludeEachOtherInTheOrderOfTheirTokens) {
   ns.set("count", 0);
@@ -38,16 +52,17 @@ TEST_P(LockThreads, ThreadsThatRelockAtOnceStarveNobody) {
 
 TEST_P(LockThreads, AWaiterBlocksAndTheReleaseLeavesItAWakeUp) {
   Lock lock = ns.lock("job");
-  const auto link = std::make_shared<FaultyStore>(store);
+  const auto counter = std::make_shared<WaitCounter>(store);
+  const auto link = std::make_shared<FaultyStore>(counter);
   std::jthread waiter([&] { EXPECT_GT(through(link).lock("job").token(), lock.token()); });
-  EXPECT_TRUE(eventually([&] { return link->waits > 0; }));
+  EXPECT_TRUE(eventually([&] { return counter->waits > 0; }));
   std::this_thread::sleep_for(100ms);
-  EXPECT_LT(link->waits, 10);
+  EXPECT_LT(counter->waits, 10);
   // Cut off, it cannot take the wake-up before that is seen. It sits the outage out.
-  link->down = true;
+  link->inject(Fault::unavailable());
   lock.unlock();
   EXPECT_EQ(keys_of(*store, "*:wake:*").size(), 1);
-  link->down = false;
+  link->heal();
 }
 
 TEST_P(LockThreads, AWaitEndsWithItsTimeOrOnRequest) {
@@ -55,17 +70,17 @@ TEST_P(LockThreads, AWaitEndsWithItsTimeOrOnRequest) {
   std::jthread([&] {
     EXPECT_ERROR((void)ns.lock("job", {.wait = 20ms}), LockTimeout, "job", "20ms");
   }).join();
-  const auto link = std::make_shared<FaultyStore>(store);
+  const auto counter = std::make_shared<WaitCounter>(store);
   const std::jthread waiter([&](const std::stop_token& stop) {
-    EXPECT_ERROR((void)through(link).lock("job", {.wait = 1h, .stop = stop}), LockTimeout,
+    EXPECT_ERROR((void)through(counter).lock("job", {.wait = 1h, .stop = stop}), LockTimeout,
                  "stopped");
   });
-  EXPECT_TRUE(eventually([&] { return link->waits > 0; }));
+  EXPECT_TRUE(eventually([&] { return counter->waits > 0; }));
 }
 
 TEST_P(LockThreads, NoRenewalOutlivesItsLock) {
-  const auto link = std::make_shared<FaultyStore>(store);
-  const Namespace client = through(link);
+  const auto counter = std::make_shared<CountingStore>(store);
+  const Namespace client = through(counter);
   const auto interrupted_work = [&](int number, int round) {
     const Lock lock = client.lock(std::to_string(number), {.ttl = 3ms});
     std::this_thread::sleep_for(round * 40us);
@@ -75,9 +90,9 @@ TEST_P(LockThreads, NoRenewalOutlivesItsLock) {
     for (int round = 0; round < 50; ++round)
       EXPECT_THROW(interrupted_work(number, round), std::range_error);
   });
-  const int calls = link->calls;
+  const size_t calls = counter->round_trips();
   std::this_thread::sleep_for(30ms);
-  EXPECT_LE(link->calls, calls + 1) << "only a renewal that had begun may finish";
+  EXPECT_LE(counter->round_trips(), calls + 1) << "only a renewal that had begun may finish";
   EXPECT_TRUE(only_bookkeeping_is_left());
 }
 

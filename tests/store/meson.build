@@ -1,13 +1,7 @@
 store_contract = executable(
   'store_contract_test',
-  files(
-    'batch_test.cpp',
-    'expiry_test.cpp',
-    'key_value_test.cpp',
-    'large_batch_test.cpp',
-    'scan_test.cpp',
-    'wait_test.cpp',
-  ),
+  contract_sources,
+  'candidates.cpp',
   dependencies: test_support,
 )
 foreach backend : test_backends + ['cold']

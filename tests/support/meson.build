@@ -16,6 +16,7 @@ support_library = static_library(
   owner_is_built,
   files(
     'backend.cpp',
+    'backend_kinds.cpp',
     'loopback.cpp',
     'main.cpp',
     'managed_redis.cpp',
@@ -50,7 +51,7 @@ internals = declare_dependency(
 )
 internal_test_support = [support, internals]
 
-# The names in backend.cpp. A suite on BackendTest is one Meson test for each:
+# The names in backend_kinds.cpp. A suite on BackendTest is one Meson test for each:
 #   foreach backend : test_backends
 #     test('NAME on ' + backend, program, args: '--gtest_filter=*/' + backend)
 #   endforeach

@@ -1,7 +1,6 @@
-#include "support/backend.h"
-#include "support/reply_text.h"
+#include "store_contract.h"
 
-namespace tenure::test {
+namespace tenure::contract {
 namespace {
 
 using Texts = std::vector<std::string>;
@@ -13,7 +12,7 @@ Texts numbers(size_t count) {
   return texts;
 }
 
-class LargeBatches : public BackendTest {
+class LargeBatches : public StoreTest {
  protected:
   // The guard keeps a store from running the command as a lone one.
   template <class... Args>
@@ -46,7 +45,7 @@ class LargeBatches : public BackendTest {
     EXPECT_EQ(guarded(Op::del, pairs, "list", "hash"), std::to_string(count + 2));
   }
 };
-TENURE_ON_EVERY_BACKEND(LargeBatches);
+TENURE_ON_EVERY_CANDIDATE(LargeBatches);
 
 TEST_P(LargeBatches, CommandsWithThousandsOfArgumentsAreExact) {
   for (const size_t count : {4001, 6999, 7000, 8001}) expect_exact_results(count);
@@ -84,4 +83,4 @@ TEST_P(LargeBatches, TwentyThousandGuardsAndCommandsRunAsOne) {
 }
 
 }  // namespace
-}  // namespace tenure::test
+}  // namespace tenure::contract

@@ -1,9 +1,9 @@
+#include <array>
 #include <future>
 
-#include "support/backend.h"
-#include "support/reply_text.h"
+#include "store_contract.h"
 
-namespace tenure::test {
+namespace tenure::contract {
 namespace {
 
 using namespace std::chrono_literals;
@@ -11,7 +11,7 @@ using namespace std::chrono_literals;
 // A wait that misses its wake-up lasts this long, and fails its test.
 constexpr Millis patience = 2min;
 
-class Waiting : public BackendTest {
+class Waiting : public StoreTest {
  protected:
   std::future<void> wait_for_an_element(const std::stop_token& stop = {}) {
     auto waiter = std::async(std::launch::async, [this, stop] {
@@ -26,7 +26,7 @@ class Waiting : public BackendTest {
     return waiter.wait_for(patience / 4) == std::future_status::ready;
   }
 };
-TENURE_ON_EVERY_BACKEND(Waiting);
+TENURE_ON_EVERY_CANDIDATE(Waiting);
 
 TEST_P(Waiting, ReturnsAtOnceForAnElementAndChangesNothing) {
   store->call(Op::rpush, "jobs", "a", "b");
@@ -73,4 +73,4 @@ TEST_P(Waiting, ATimeoutEndsItWithoutSpinning) {
 }
 
 }  // namespace
-}  // namespace tenure::test
+}  // namespace tenure::contract

@@ -1,13 +1,13 @@
 #include <set>
 
-#include "support/backend.h"
+#include "store_contract.h"
 
-namespace tenure::test {
+namespace tenure::contract {
 namespace {
 
 using Keys = std::vector<std::string>;
-using Scanning = BackendTest;
-TENURE_ON_EVERY_BACKEND(Scanning);
+using Scanning = StoreTest;
+TENURE_ON_EVERY_CANDIDATE(Scanning);
 
 TEST_P(Scanning, PatternsAreRedisGlobs) {
   for (const char* key : {"a", "ab", "b", "c", "a*", "[a]", "{x}:a"}) store->set(key, "v");
@@ -46,4 +46,4 @@ TEST_P(Scanning, ACursorThatTheStoreNeverGaveIsRefused) {
 }
 
 }  // namespace
-}  // namespace tenure::test
+}  // namespace tenure::contract

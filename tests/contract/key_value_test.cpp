@@ -1,15 +1,14 @@
 #include <thread>
 
-#include "support/backend.h"
-#include "support/reply_text.h"
+#include "store_contract.h"
 
-namespace tenure::test {
+namespace tenure::contract {
 namespace {
 
 using namespace std::chrono_literals;
 
-using KeyValue = BackendTest;
-TENURE_ON_EVERY_BACKEND(KeyValue);
+using KeyValue = StoreTest;
+TENURE_ON_EVERY_CANDIDATE(KeyValue);
 
 TEST_P(KeyValue, SetsGetsAndErases) {
   EXPECT_EQ(store->get("k"), std::nullopt);
@@ -75,14 +74,14 @@ TEST_P(KeyValue, ReopeningKeepsEveryTypeAndDeadline) {
   read.add(Op::smembers, "set");
   read.add(Op::zrange, "sorted", 0, -1, "WITHSCORES");
   const std::string before = outcome(*store, read);
-  reopen();
+  if (!reopen(Access::read_write)) GTEST_SKIP() << "the store cannot be reopened";
   EXPECT_EQ(outcome(*store, read), before);
 }
 
 TEST_P(KeyValue, AReadOnlyStoreReadsAndRefusesWrites) {
   store->set("k", "v");
   store->set("brief", "v", 1min);
-  reopen("read_only=true");
+  if (!reopen(Access::read_only)) GTEST_SKIP() << "the store cannot be reopened read-only";
   EXPECT_TRUE(store->settings().read_only);
   EXPECT_THROW(store->set("k", "w"), StorageError);
   EXPECT_THROW(store->erase("k"), StorageError);
@@ -131,4 +130,4 @@ TEST_P(KeyValue, FindsAndCountsOneBitAnywhereInALongString) {
 TEST_P(KeyValue, NothingIsEvictedByDefault) { EXPECT_NO_THROW(store->require_no_eviction()); }
 
 }  // namespace
-}  // namespace tenure::test
+}  // namespace tenure::contract

@@ -1,10 +1,9 @@
 #include <limits>
 #include <thread>
 
-#include "support/backend.h"
-#include "support/reply_text.h"
+#include "store_contract.h"
 
-namespace tenure::test {
+namespace tenure::contract {
 namespace {
 
 using namespace std::chrono_literals;
@@ -12,7 +11,7 @@ using namespace std::chrono_literals;
 constexpr std::string_view wrong_type =
     "-WRONGTYPE Operation against a key holding the wrong kind of value";
 
-class Batches : public BackendTest {
+class Batches : public StoreTest {
  protected:
   template <class... Args>
   bool passes(Expectation expected, Op op, const Args&... args) {
@@ -25,7 +24,7 @@ class Batches : public BackendTest {
 
   Batch batch;
 };
-TENURE_ON_EVERY_BACKEND(Batches);
+TENURE_ON_EVERY_CANDIDATE(Batches);
 
 TEST_P(Batches, AnEmptyBatchHasNoReplies) { EXPECT_EQ(outcome(*store, batch), ""); }
 
@@ -219,4 +218,4 @@ TEST_P(Batches, TwoThatGuardOnEachOthersKeyNeverBothPass) {
 }
 
 }  // namespace
-}  // namespace tenure::test
+}  // namespace tenure::contract

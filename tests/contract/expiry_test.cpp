@@ -1,23 +1,25 @@
-#include "support/backend.h"
-#include "support/process.h"
-#include "support/reply_text.h"
+#include <thread>
 
-namespace tenure::test {
+#include "store_contract.h"
+
+namespace tenure::contract {
 namespace {
 
 using namespace std::chrono_literals;
 
-class Expiry : public BackendTest {
+class Expiry : public StoreTest {
  protected:
   // Leaves keys that have expired and that nothing has removed yet.
   void leave_expired_keys(int count) {
     for (int i = 0; i < count; ++i) store->set("brief" + std::to_string(i), "v", 1ms);
     const TimePoint all_gone = store->now() + 2ms;
-    if (clock()) advance(2ms);
-    ASSERT_TRUE(eventually([&] { return store->now() >= all_gone; }));
+    // Where real time passes it is left to do the work, since bringing deadlines forward removes.
+    std::this_thread::sleep_for(3ms);
+    if (store->now() < all_gone) advance(2ms);
+    ASSERT_GE(store->now(), all_gone);
   }
 };
-TENURE_ON_EVERY_BACKEND(Expiry);
+TENURE_ON_EVERY_CANDIDATE(Expiry);
 
 TEST_P(Expiry, AKeyLivesUntilItsDeadline) {
   store->set("k", "v", 10min);
@@ -90,7 +92,7 @@ TEST_P(Expiry, AnExpiredKeyNeverExisted) {
 
 TEST_P(Expiry, ExpiredKeysDoNotComeBackOnReopening) {
   leave_expired_keys(3);
-  reopen();
+  if (!reopen(Access::read_write)) GTEST_SKIP() << "the store cannot be reopened";
   EXPECT_EQ(all_keys(), std::vector<std::string>{});
 }
 
@@ -115,4 +117,4 @@ TEST_P(Expiry, StepsRemoveEveryExpiredKeyAndCountThem) {
 }
 
 }  // namespace
-}  // namespace tenure::test
+}  // namespace tenure::contract

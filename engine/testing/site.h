@@ -1,0 +1,35 @@
+#pragma once
+
+#include <tenure/testing.h>
+
+#include <memory>
+#include <mutex>
+#include <string>
+
+namespace tenure::engine {
+
+// Where a sandbox keeps its data, and how time passes there. Thread-safe.
+class Site {
+ public:
+  static std::shared_ptr<Site> make(const SandboxOptions& options);
+
+  virtual ~Site() = default;
+
+  virtual const std::string& url() const = 0;
+  virtual TimePoint now() const = 0;
+  // Puts a store that was opened at url() on the site's time.
+  virtual std::shared_ptr<Store> adopt(std::shared_ptr<Store> opened) { return opened; }
+
+  void advance(Millis step) {
+    // A lock is renewed for one jump, and would not outlast two at once.
+    const std::lock_guard one_at_a_time(advancing_);
+    jump(step);
+  }
+
+ private:
+  virtual void jump(Millis step) = 0;
+
+  std::mutex advancing_;
+};
+
+}  // namespace tenure::engine
