@@ -23,7 +23,7 @@ class Embedded final : public Contender {
 
   size_t keys_held() override { return store_->stats().keys; }
 
-  // stats() visits each key that is due, so it is asked only once none is.
+  // stats() samples the keys that are due, so it is asked only once none is.
   bool has_freed_all_but(size_t lasting) override {
     auto& keyspace = dynamic_cast<embedded::Servable&>(*store_).database()->keyspace();
     return keyspace.garbage().empty() && keyspace.earliest_deadline() > keyspace.now() &&

@@ -4,6 +4,7 @@
 #include "names/lookup.h"
 #include "names/route.h"
 #include "open_domain.h"
+#include "upkeep/backlog.h"
 #include "upkeep/check.h"
 #include "upkeep/gc.h"
 
@@ -32,11 +33,17 @@ std::shared_ptr<Space> existing_space(const std::shared_ptr<engine::OpenDomain>&
   return space;
 }
 
-void require_same_default(std::string_view what, const Policy& stored,
+// An empty `space` stands for the domain itself.
+void require_same_default(std::string_view domain, std::string_view space, const Policy& stored,
                           const std::optional<Policy>& wanted) {
   if (!wanted || *wanted == stored) return;
-  throw InvalidArgument(cat(what, " has the default policy '", to_string(stored), "', not '",
-                            to_string(*wanted), "'; change it with set_default_policy"));
+  const std::string what = space.empty() ? cat("domain ", domain) : cat("namespace ", space);
+  // A default policy reads as the command's flag for it: "ttl 1h".
+  const std::string command = cat("tenure defaults ", space, space.empty() ? "" : " ", "--",
+                                  to_string(*wanted), " --domain ", domain);
+  throw InvalidArgument(cat("the ", what, " has the default policy '", to_string(stored),
+                            "', not '", to_string(*wanted),
+                            "'; change it with set_default_policy, or run ", command));
 }
 
 // Has the store remove the keys that have expired by now.
@@ -74,8 +81,7 @@ Domain Domain::open(std::shared_ptr<Store> store, std::string_view name,
     engine::create_domain_if_missing(*store, name,
                                      options.default_policy.value_or(Policy::permanent()));
   }
-  require_same_default(cat("the domain ", name), engine::read_domain(*store, name),
-                       options.default_policy);
+  require_same_default(name, "", engine::read_domain(*store, name), options.default_policy);
   return Domain(std::make_shared<engine::OpenDomain>(std::move(store), name, options));
 }
 
@@ -100,7 +106,7 @@ Namespace Domain::ensure_namespace(std::string_view name,
   while (!(stored = engine::read_namespace(*space))) {
     engine::create_namespace_if_missing(*space, default_policy);
   }
-  require_same_default(cat("the namespace ", name), *stored, default_policy);
+  require_same_default(open_->name(), name, *stored, default_policy);
   return Namespace(std::move(space));
 }
 
@@ -162,6 +168,16 @@ ExpiryStep Domain::expire_step(size_t limit) const {
   if (more_trees || trees.removed >= limit) return {trees.removed, true};
   const ExpiryStep keys = store()->expire_step(limit - trees.removed);
   return {trees.removed + keys.removed, keys.more_due};
+}
+
+DomainStats Domain::stats() const {
+  DomainStats stats;
+  const TimePoint now = store()->now();
+  for (const std::string& listed : namespaces()) {
+    ++stats.namespaces;
+    engine::add_backlog(*space_of(open_, listed), now, stats);
+  }
+  return stats;
 }
 
 size_t Domain::run_gc() const {

@@ -146,8 +146,11 @@ void Keyspace::wait_for_list(std::string_view key, Millis timeout, const std::st
 }
 
 StoreStats Keyspace::stats() {
+  // Some tens of microseconds under a shard's lock, however far expiry is behind.
+  constexpr size_t timers_sampled = 512;
   StoreStats stats;
   uint64_t backlog = 0;
+  int64_t oldest = never;
   int64_t memory = garbage_.bytes();
   const int64_t time = now();
   for (Shard& shard : shards_) {
@@ -155,11 +158,24 @@ StoreStats Keyspace::stats() {
     stats.keys += shard.entries.size();
     memory += shard.usage.keys + shard.usage.values;
     stats.expired += shard.expired;
-    backlog += shard.wheel.count_due(time);
+    const TimerWheel::Backlog due = shard.wheel.backlog(time, timers_sampled);
+    backlog += due.count;
+    oldest = std::min(oldest, due.oldest);
   }
   stats.backlog = backlog;
+  stats.lag = Millis(time - std::min(oldest, time));
   stats.memory = std::max<int64_t>(memory, 0);
   return stats;
+}
+
+size_t Keyspace::count_live_keys() {
+  size_t count = 0;
+  const int64_t time = now();
+  for (Shard& shard : shards_) {
+    const std::lock_guard lock(shard.mutex);
+    count += shard.entries.size() - shard.wheel.backlog(time, SIZE_MAX).count;
+  }
+  return count;
 }
 
 int64_t Keyspace::earliest_deadline() {

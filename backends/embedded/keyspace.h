@@ -119,7 +119,10 @@ class Keyspace {
   uint64_t scan(uint64_t cursor, std::string_view pattern, size_t count,
                 std::vector<std::string>& keys);
   void wait_for_list(std::string_view key, Millis timeout, const std::stop_token& stop);
+  // Its cost does not grow with the keys or the backlog.
   StoreStats stats();
+  // Exact, so it visits each key that may be due.
+  size_t count_live_keys();
   // No key is due before this time.
   int64_t earliest_deadline();
 

@@ -102,16 +102,31 @@ Timer* TimerWheel::find_due(int64_t now, size_t& budget) {
 
 int64_t TimerWheel::earliest() const { return std::min(earliest_, draining_.earliest); }
 
-size_t TimerWheel::count_due(int64_t now) const {
-  size_t count = 0;
-  const auto add = [&](size_t /*number*/, const Bucket& bucket) {
-    if (bucket.earliest > now) return false;
-    for (const Timer* timer : bucket.timers) count += timer->is_due(now) ? 1 : 0;
-    return false;
+TimerWheel::Backlog TimerWheel::backlog(int64_t now, size_t most_looks) const {
+  const auto each_overdue_bucket = [&](auto visit) {
+    const auto if_overdue = [&](size_t /*number*/, const Bucket& bucket) {
+      if (bucket.earliest <= now && !bucket.timers.empty()) visit(bucket.timers);
+      return false;
+    };
+    if_overdue(0, draining_);
+    any_bucket(if_overdue);
   };
-  add(0, draining_);
-  any_bucket(add);
-  return count;
+  size_t candidates = 0;
+  each_overdue_bucket([&](const std::vector<Timer*>& timers) { candidates += timers.size(); });
+  const size_t stride = 1 + (candidates / most_looks);
+
+  Backlog backlog;
+  each_overdue_bucket([&](const std::vector<Timer*>& timers) {
+    size_t looks = 0;
+    size_t due = 0;
+    for (size_t i = 0; i < timers.size(); i += stride, ++looks) {
+      if (!timers[i]->is_due(now)) continue;
+      ++due;
+      backlog.oldest = std::min(backlog.oldest, timers[i]->deadline_);
+    }
+    backlog.count += timers.size() * due / looks;
+  });
+  return backlog;
 }
 
 }  // namespace tenure::embedded

@@ -48,7 +48,14 @@ class TimerWheel {
 
   // No timer is due before this time.
   int64_t earliest() const;
-  size_t count_due(int64_t now) const;
+
+  struct Backlog {
+    size_t count = 0;
+    int64_t oldest = never;  // The earliest deadline among them.
+  };
+  // The timers that are due. It looks at about `most_looks` timers, and at one in each bucket whose
+  // time has come. If those buckets hold more, the result is estimated from an even sample.
+  Backlog backlog(int64_t now, size_t most_looks) const;
 
  private:
   static constexpr size_t digit_bits = 6;

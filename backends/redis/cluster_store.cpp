@@ -128,11 +128,16 @@ ExpiryStep ClusterStore::expire_step(size_t limit) {
 StoreStats ClusterStore::stats() {
   StoreStats total;
   cluster_.retry([&](Attempt& attempt) {
-    total = {};
+    total = {.memory = 0, .max_memory = 0, .disk = 0};
     for (const Shard& shard : attempt.map().shards()) {
       const StoreStats part = attempt.node(shard.primary).stats();
       total.keys += part.keys;
       total.expired += part.expired;
+      // A sum is known only if every part is.
+      for (const auto size : {&StoreStats::memory, &StoreStats::max_memory, &StoreStats::disk}) {
+        total.*size = total.*size && part.*size ? std::optional(*(total.*size) + *(part.*size))
+                                                : std::nullopt;
+      }
     }
   });
   return total;

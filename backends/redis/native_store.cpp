@@ -46,12 +46,7 @@ ExpiryStep NativeStore::expire_step(size_t limit) {
 
 StoreStats NativeStore::stats() {
   Replies replies;
-  const std::span<const Reply> items = client().ask({native::stats_command}, replies).items();
-  const auto number = [&](size_t index) -> std::optional<uint64_t> {
-    if (index >= items.size() || items[index].integer() < 0) return std::nullopt;
-    return items[index].integer();
-  };
-  return {number(0).value_or(0), number(1).value_or(0), number(2), number(3), number(4), number(5)};
+  return native::decode_stats(client().ask({native::stats_command}, replies).items());
 }
 
 }  // namespace tenure::redis

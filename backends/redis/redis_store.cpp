@@ -63,9 +63,16 @@ ExpiryStep RedisStore::expire_step(size_t limit) {
 
 StoreStats RedisStore::stats() {
   Replies replies;
-  const std::string_view report = client().ask({"INFO", "stats"}, replies).text();
-  StoreStats stats;
-  stats.expired = to_number(info_field(report, "expired_keys"));
+  const std::string_view report =
+      client().ask({"INFO", "stats", "memory", "persistence"}, replies).text();
+  const auto if_any = [&](const std::string& name) -> std::optional<uint64_t> {
+    const uint64_t number = to_number(info_field(report, name));
+    return number != 0 ? std::optional(number) : std::nullopt;
+  };
+  StoreStats stats{.expired = if_any("expired_keys").value_or(0),
+                   .memory = if_any("used_memory"),
+                   .max_memory = if_any("maxmemory"),
+                   .disk = if_any("aof_current_size")};
   stats.keys = client().ask({"DBSIZE"}, replies).integer();
   return stats;
 }

@@ -34,10 +34,13 @@ void report_info(Session& session, Args args) {
       {"Memory", field("used_memory", stats.memory.value_or(0)) +
                      field("maxmemory", stats.max_memory.value_or(0)) +
                      field("maxmemory_policy", "noeviction")},
-      {"Persistence", field("loading", 0)},
+      {"Persistence", field("loading", 0) + (stats.disk ? field("used_disk", *stats.disk) : "")},
       {"Stats", field("total_connections_received", server.sessions_started) +
                     field("total_commands_processed", server.commands_run) +
-                    field("expired_keys", stats.expired) + field("evicted_keys", 0)},
+                    field("expired_keys", stats.expired) +
+                    field("expiry_backlog_keys", stats.backlog.value_or(0)) +
+                    field("expiry_lag_ms", stats.lag.value_or(Millis(0)).count()) +
+                    field("evicted_keys", 0)},
       {"Replication", field("role", "master") + field("connected_slaves", 0)},
       {"Cluster", field("cluster_enabled", 0)},
       {"Keyspace", stats.keys == 0 ? "" : field("db0", absl::StrCat("keys=", stats.keys))},
@@ -111,8 +114,9 @@ void describe(Output& out, const CommandSpec* command) {
   out.integer(command->arity);
   const bool has_op = command->run == nullptr;
   out.set(has_op ? 1 : 0);
-  if (has_op)
+  if (has_op) {
     out.status(info(command->op).effect == CommandInfo::Effect::reads ? "readonly" : "write");
+  }
   for (const int place : key_places(*command)) out.integer(place);
   for (size_t i = 0; i < empty_lists; ++i) out.array(0);
 }

@@ -56,8 +56,7 @@ void keys(Session& session, Args args) {
 }
 
 void dbsize(Session& session, Args /*args*/) {
-  const StoreStats stats = keyspace_of(session).stats();
-  session.out.count(stats.keys - stats.backlog.value_or(0));
+  session.out.count(keyspace_of(session).count_live_keys());
 }
 
 void randomkey(Session& session, Args /*args*/) {

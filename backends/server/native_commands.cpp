@@ -95,13 +95,9 @@ void expire(Session& session, Args args) {
 }
 
 void stats(Session& session, Args /*args*/) {
-  const StoreStats stats = session.server.database->stats();
-  session.out.array(6);
-  session.out.count(stats.keys);
-  session.out.count(stats.expired);
-  for (const auto& number : {stats.backlog, stats.memory, stats.max_memory, stats.disk}) {
-    session.out.integer(number ? static_cast<int64_t>(*number) : -1);
-  }
+  const auto numbers = native::encode_stats(session.server.database->stats());
+  session.out.array(numbers.size());
+  for (const int64_t number : numbers) session.out.integer(number);
 }
 
 }  // namespace

@@ -27,6 +27,33 @@ constexpr std::array codes{
 
 }  // namespace
 
+std::array<int64_t, 7> encode_stats(const StoreStats& stats) {
+  const auto number = [](std::optional<uint64_t> known) {
+    return known ? static_cast<int64_t>(*known) : -1;
+  };
+  return {number(stats.keys),
+          number(stats.expired),
+          number(stats.backlog),
+          number(stats.memory),
+          number(stats.max_memory),
+          number(stats.disk),
+          stats.lag ? stats.lag->count() : -1};
+}
+
+StoreStats decode_stats(std::span<const Reply> numbers) {
+  const auto number = [&](size_t index) -> std::optional<uint64_t> {
+    if (index >= numbers.size() || numbers[index].integer() < 0) return std::nullopt;
+    return numbers[index].integer();
+  };
+  return {.keys = number(0).value_or(0),
+          .expired = number(1).value_or(0),
+          .backlog = number(2),
+          .lag = number(6) ? std::optional(Millis(*number(6))) : std::nullopt,
+          .memory = number(3),
+          .max_memory = number(4),
+          .disk = number(5)};
+}
+
 std::string error_text(const std::exception& error) {
   if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr) {
     return "OOM the server is out of memory";

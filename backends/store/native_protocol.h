@@ -10,17 +10,19 @@
 //       -> [the failed guard's index, what it found], or [-1, each command's reply...]
 //   TENURE.WAIT key milliseconds  -> OK, as Store::wait returns
 //   TENURE.EXPIRE limit           -> [removed, more_due]
-//   TENURE.STATS                  -> [keys, expired, backlog, memory, max_memory, disk], -1 for
-//   none
+//   TENURE.STATS                  -> [keys, expired, backlog, memory, max_memory, disk, lag],
+//                                    with -1 for none
 //
 // SCAN and TIME serve for Store::scan and Store::now. An exception of the store is an error reply
 // in place of the whole answer: see error_text().
 
 #include <tenure/batch.h>
 #include <tenure/error.h>
+#include <tenure/store.h>
 
 #include <array>
 #include <charconv>
+#include <span>
 #include <string>
 
 namespace tenure::native {
@@ -75,6 +77,10 @@ void for_each_word(const BatchView& batch, uint32_t flags, Put&& put) {
   }
   for (const Command& command : batch.commands) put_command(command);
 }
+
+// The answer to TENURE.STATS, and back.
+std::array<int64_t, 7> encode_stats(const StoreStats& stats);
+StoreStats decode_stats(std::span<const Reply> numbers);
 
 // A code for the exception's class, a space, and its message.
 std::string error_text(const std::exception& error);

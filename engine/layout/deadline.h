@@ -41,6 +41,10 @@ struct Deadline {
   void schedule(Batch& batch, const Keys& keys, std::string_view tree) const;
 };
 
+// The time that an entry of the due index stands for. An erased tree has to be due however the
+// clock steps, so its score is the time of its erasure less 2^48.
+int64_t due_since(int64_t score);
+
 // Whether changes leave the deadline where it is, so that a writer has to know it.
 inline bool has_fixed_deadline(const Policy& policy) {
   return policy.kind() != Policy::Kind::permanent && policy.kind() != Policy::Kind::sliding;

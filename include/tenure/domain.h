@@ -30,6 +30,18 @@ struct DomainOptions {
   bool create = true;
 };
 
+// How far reclaiming is behind. Store::stats tells the same of the store's own expiry.
+struct DomainStats {
+  uint64_t namespaces = 0;
+  // The trees that wait for a reclaiming step: those with children or references that have expired
+  // or been erased, and sliding ones that have outlived the deadline at which it was to look.
+  uint64_t backlog = 0;
+  // How long the first of them has waited.
+  Millis lag{0};
+
+  bool operator==(const DomainStats&) const = default;
+};
+
 // A rule of the object model that the stored data breaks.
 struct Problem {
   std::string object;  // Its URI.
@@ -85,6 +97,9 @@ class TENURE_API Domain {
   // resumes where the last step stopped. Keys that belong together go together, so a limit under
   // eight may be passed by a few. Throws InvalidArgument for a limit of zero.
   ExpiryStep expire_step(size_t limit) const;
+
+  // Changes nothing, and takes two round trips for each namespace, however much is due.
+  DomainStats stats() const;
 
   // Does all that is due, then scans for orphaned keys and stale referrer entries. Returns how many
   // it removed; for one namespace, without the keys that the store expires by itself. Safe beside

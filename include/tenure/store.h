@@ -54,10 +54,12 @@ struct ExpiryStep {
 struct StoreStats {
   uint64_t keys = 0;     // Held now, with those that have expired but are not yet removed.
   uint64_t expired = 0;  // Removed as expired since the store or its server started.
-  // Expired but not yet removed. Redis does not tell.
-  std::optional<uint64_t> backlog;
-  // In bytes, for an embedded store: what counts towards max_memory, that limit if there is one,
-  // and the size of the directory's files.
+  // The keys that have expired but are not yet removed, and how long ago the first of them expired.
+  // With more than some 20,000 to look at, both are estimated from a sample. Redis tells neither.
+  std::optional<uint64_t> backlog = std::nullopt;
+  std::optional<Millis> lag = std::nullopt;
+  // In bytes: what counts towards the limit on memory, that limit if there is one, and the size of
+  // the directory's files or of Redis's append-only file. On Redis they are the whole server's.
   std::optional<uint64_t> memory = std::nullopt;
   std::optional<uint64_t> max_memory = std::nullopt;
   std::optional<uint64_t> disk = std::nullopt;

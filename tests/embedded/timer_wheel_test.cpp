@@ -22,7 +22,9 @@ class WheelTest : public ::testing::Test {
     now = time;
     size_t due = 0;
     for (auto next = model.begin(); next != model.end() && next->first <= now; ++next) ++due;
-    ASSERT_EQ(wheel.count_due(now), due);
+    const TimerWheel::Backlog backlog = wheel.backlog(now, SIZE_MAX);
+    ASSERT_EQ(backlog.count, due);
+    ASSERT_EQ(backlog.oldest, due == 0 ? never : model.begin()->first);
     if (!model.empty()) {
       ASSERT_LE(wheel.earliest(), model.begin()->first);
     }
@@ -91,6 +93,24 @@ TEST_F(WheelTest, ACascadeKeepsToItsBudget) {
     found = wheel.find_due(8192, budget);
   }
   EXPECT_EQ(calls, 100);
+}
+
+TEST_F(WheelTest, ALargeBacklogIsEstimatedFromASample) {
+  std::mt19937_64 random(1);
+  for (Timer& timer : timers) schedule(timer, 8192);
+  schedule(timers[500], 70);
+  EXPECT_EQ(wheel.backlog(8192, 10).count, timers.size());
+  EXPECT_EQ(wheel.backlog(8192, 10).oldest, 70);
+
+  // These stay in their bucket, so only a look tells them from those that are due.
+  size_t postponed = 0;
+  for (Timer& timer : timers) {
+    if (random() % 4 != 0) continue;
+    schedule(timer, 1'000'000);
+    ++postponed;
+  }
+  const auto due = static_cast<double>(timers.size() - postponed);
+  EXPECT_NEAR(static_cast<double>(wheel.backlog(8192, 200).count), due, due / 10);
 }
 
 TEST_F(WheelTest, AJumpOfYearsMovesNoTimerThatIsNotNear) {
