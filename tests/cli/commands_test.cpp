@@ -45,7 +45,7 @@ TEST_P(Commands, ListEachLevel) {
   output({"set", "b/set", R"({"$set": [2, 1]})", "--typed"});
   output({"set", "a/n", "1"});
   EXPECT_EQ(output({"ls"}), "a\nb\n");
-  EXPECT_EQ(output({"ls", "b"}), "set\nx/y\n");
+  EXPECT_EQ(output({"ls", "b"}), "set\nx%2Fy\n");
   EXPECT_EQ(output({"ls", "b/x%2Fy"}), "\"a\"\n\"k\\u001b\"\n");
   EXPECT_EQ(output({"ls", "b/x%2Fy/k%1B"}), "1\n{}\n");
   EXPECT_EQ(output({"ls", "b/set"}), "1\n2\n");

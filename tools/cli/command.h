@@ -57,10 +57,14 @@ struct ProgramFailed : std::exception {
   int status;
 };
 
-// set, alias, get, del, ls, push, pop and incr.
+// set, alias, get, del, push, pop and incr.
 std::vector<Command> value_commands();
 // ttl, expire and persist.
 std::vector<Command> lifetime_commands();
+Command list_command();
+Command tree_command();
+Command stats_command();
+Command defaults_command();
 // gc, check and backup.
 std::vector<Command> upkeep_commands();
 // export and import.

@@ -6,6 +6,7 @@
 #include <absl/strings/str_join.h>
 
 #include <cerrno>
+#include <charconv>
 #include <cstdio>
 #include <memory>
 #include <system_error>
@@ -63,6 +64,22 @@ Value read_json_file(const std::string& path, const JsonOptions& options, size_t
 
 Parameter target_parameter() {
   return {Kind::required, "TARGET", "namespace/name[/key-or-index...], or a tenure:// URI"};
+}
+
+Parameter json_parameter() { return {Kind::flag, "--json", "Print one JSON document"}; }
+
+bool wants_json(const Arguments& arguments) { return arguments.has("--json"); }
+
+uint64_t read_number(const Arguments& arguments, const std::string& option, uint64_t least,
+                     uint64_t most) {
+  const std::string_view text = arguments[option];
+  uint64_t number = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  if (error != std::errc() || end != text.end() || number < least || number > most) {
+    throw InvalidArgument(option + " needs a number from " + std::to_string(least) + " to " +
+                          std::to_string(most));
+  }
+  return number;
 }
 
 std::vector<Parameter> with_value(std::vector<Parameter> parameters) {

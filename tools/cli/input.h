@@ -15,6 +15,13 @@ namespace tenure::cli {
 
 Parameter target_parameter();
 
+Parameter json_parameter();
+bool wants_json(const Arguments& arguments);
+
+// The value of an option that was given.
+uint64_t read_number(const Arguments& arguments, const std::string& option, uint64_t least,
+                     uint64_t most);
+
 // `parameters`, then VALUE, --file and --typed.
 std::vector<Parameter> with_value(std::vector<Parameter> parameters);
 // Throws LimitExceeded as soon as a file shows that it is past a limit.

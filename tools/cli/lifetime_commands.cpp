@@ -13,17 +13,10 @@
 namespace tenure::cli {
 namespace {
 
-// A scalar inside a container is no object: it lives as long as that container.
-Object object_that_holds_target(const Session& session) {
-  Uri uri = session.target();
-  if (uri.steps.empty()) return session.open_target(Access::read).object();
-  const Domain domain = session.open_domain(Access::read);
-  if (domain.at(uri).get().is_scalar()) uri.steps.pop_back();
-  return domain.at(uri).object();
-}
-
 void ttl(const Arguments& /*arguments*/, const Session& session) {
-  const std::optional<Millis> left = object_that_holds_target(session).remaining_ttl();
+  session.require_name();
+  const std::optional<Millis> left =
+      session.holder_of_target(session.open_domain(Access::read)).remaining_ttl();
   if (!left) return print_line("permanent");
   std::ostringstream seconds;
   seconds << std::fixed << std::setprecision(3) << std::chrono::duration<double>(*left).count();

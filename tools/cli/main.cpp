@@ -27,6 +27,10 @@ ExitStatus status_of(const std::exception& error) {
 void run(int argc, const char* const* argv) {
   std::vector<Command> commands = value_commands();
   for (Command& command : lifetime_commands()) commands.push_back(std::move(command));
+  commands.push_back(defaults_command());
+  commands.push_back(list_command());
+  commands.push_back(tree_command());
+  commands.push_back(stats_command());
   commands.push_back(lock_command());
   commands.push_back(serve_command());
   commands.push_back(copy_command());

@@ -4,13 +4,13 @@
 
 #include <sys/resource.h>
 
-#include <charconv>
 #include <csignal>
 #include <cstdlib>
 #include <fstream>
 #include <iostream>
 
 #include "command.h"
+#include "input.h"
 #include "output.h"
 #include "session.h"
 
@@ -18,18 +18,6 @@ namespace tenure::cli {
 namespace {
 
 constexpr uint16_t default_port = 6379;
-
-template <class Number>
-Number number_of(const Arguments& arguments, const std::string& option, Number least) {
-  const std::string_view text = arguments[option];
-  Number number = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  if (error != std::errc() || end != text.end() || number < least) {
-    throw InvalidArgument(option + " needs a number from " + std::to_string(least) + " to " +
-                          std::to_string(std::numeric_limits<Number>::max()));
-  }
-  return number;
-}
 
 // Never an argument, which every user of the host could read.
 std::string password_of(const Arguments& arguments) {
@@ -41,8 +29,9 @@ std::string password_of(const Arguments& arguments) {
   std::ifstream file(path);
   std::string line;
   std::getline(file, line);
-  if (constexpr std::string_view mark = "\xEF\xBB\xBF"; line.starts_with(mark))
+  if (constexpr std::string_view mark = "\xEF\xBB\xBF"; line.starts_with(mark)) {
     line.erase(0, mark.size());
+  }
   if (line.find('\0') != std::string::npos) {
     throw InvalidArgument(path + " has a NUL byte; save it as UTF-8, not UTF-16");
   }
@@ -57,10 +46,10 @@ ServerOptions options_of(const Arguments& arguments) {
     options.socket_path = arguments["--socket"];
     if (!arguments.has("--bind")) options.port.reset();
   }
-  if (arguments.has("--port")) options.port = number_of<uint16_t>(arguments, "--port", 0);
+  if (arguments.has("--port")) options.port = read_number(arguments, "--port", 0, UINT16_MAX);
   if (arguments.has("--bind")) options.bind = arguments["--bind"];
   if (arguments.has("--max-clients")) {
-    options.max_clients = number_of<uint32_t>(arguments, "--max-clients", 1);
+    options.max_clients = read_number(arguments, "--max-clients", 1, UINT32_MAX);
   }
   return options;
 }

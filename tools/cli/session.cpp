@@ -69,7 +69,7 @@ Session::Session(const Arguments& arguments)
   if (target_.domain.empty()) {
     target_.domain = arguments.has("--domain") ? arguments["--domain"] : config_.domain;
     // Refuses a bad domain name before a directory is made for it.
-    if (arguments.has("TARGET")) Uri::parse(target_.to_string());
+    Uri::parse(Uri{target_.domain, "any", ""}.to_string());
   } else if (arguments.has("--domain") && arguments["--domain"] != target_.domain) {
     throw InvalidArgument("the URI is in the domain " + target_.domain + ", but --domain is " +
                           arguments["--domain"]);
@@ -113,22 +113,39 @@ Domain Session::open_domain(Access access) const {
 }
 
 Namespace Session::ensure_namespace(const Domain& domain) const {
-  const auto configured = config_.namespaces.find(target_.namespace_name);
-  return domain.ensure_namespace(target_.namespace_name, configured == config_.namespaces.end()
-                                                             ? std::nullopt
-                                                             : configured->second);
+  return domain.ensure_namespace(target_.namespace_name,
+                                 configured_default(target_.namespace_name));
+}
+
+std::optional<Policy> Session::configured_default(const std::string& namespace_name) const {
+  if (namespace_name.empty()) return config_.options.default_policy;
+  const auto configured = config_.namespaces.find(namespace_name);
+  return configured == config_.namespaces.end() ? std::nullopt : configured->second;
+}
+
+void Session::require_name() const {
+  if (!target_.name.empty()) return;
+  throw InvalidArgument(target_.namespace_name + " is a namespace; name an object in it, as in " +
+                        target_.namespace_name + "/NAME");
 }
 
 Path Session::open_target(Access access) const {
-  if (target_.name.empty()) {
-    throw InvalidArgument(target_.namespace_name + " is a namespace; name an object in it, as in " +
-                          target_.namespace_name + "/NAME");
-  }
+  require_name();
   // An element can only be made in an object that is there already.
   if (access == Access::create && !target_.steps.empty()) access = Access::change;
   const Domain domain = open_domain(access);
   if (access == Access::create) ensure_namespace(domain);
   return domain.at(target_);
+}
+
+Object Session::holder_of_target(const Domain& domain) const {
+  Uri uri = target_;
+  if (!uri.steps.empty() && domain.at(uri).get().is_scalar()) uri.steps.pop_back();
+  return domain.at(uri).object();
+}
+
+void Session::throw_nothing_at_target() const {
+  throw NotFound("there is nothing at " + target_.to_string());
 }
 
 }  // namespace tenure::cli

@@ -39,8 +39,16 @@ class Session {
   // Creates the TARGET's namespace if it is missing, with the file's default policy.
   Namespace ensure_namespace(const Domain& domain) const;
 
-  // The place that the TARGET names. Throws InvalidArgument if that is a whole namespace.
+  // The file's default policy for a namespace, or for the domain if `namespace_name` is empty.
+  std::optional<Policy> configured_default(const std::string& namespace_name) const;
+
+  // Throws InvalidArgument if the TARGET is a whole namespace.
+  void require_name() const;
+  // The place that the TARGET names. Throws as require_name() does.
   Path open_target(Access access) const;
+  // The object at the TARGET. A scalar inside a container is no object, so then that container.
+  Object holder_of_target(const Domain& domain) const;
+  [[noreturn]] void throw_nothing_at_target() const;
 
  private:
   std::shared_ptr<Store> open_store(const std::string& url) const;

@@ -1,25 +1,32 @@
 // The commands that tidy, verify and copy a whole domain or store.
 
+#include "activity.h"
 #include "command.h"
 #include "output.h"
+#include "progress.h"
 #include "session.h"
 
 namespace tenure::cli {
 namespace {
 
 void gc(const Arguments& /*arguments*/, const Session& session) {
-  print_line(std::to_string(session.open_domain(Access::change).run_gc()));
+  Activity activity("collecting garbage");
+  const size_t removed = session.open_domain(Access::change).run_gc();
+  activity.stop();
+  print_line(std::to_string(removed));
 }
 
 void check(const Arguments& /*arguments*/, const Session& session) {
+  Activity activity("checking");
   const std::vector<Problem> problems = session.open_domain(Access::read).check();
+  activity.stop();
   for (const Problem& problem : problems) print_line(problem.object + ": " + problem.description);
   if (problems.empty()) return;
-  throw Error("found " + std::to_string(problems.size()) +
-              (problems.size() == 1 ? " problem" : " problems"));
+  throw Error("found " + counted(problems.size(), "problem"));
 }
 
 void backup(const Arguments& arguments, const Session& session) {
+  const Activity activity("backing up");
   session.open_store_to_read()->backup(arguments["DIR"]);
 }
 

@@ -50,32 +50,7 @@ void get(const Arguments& arguments, const Session& session) {
 }
 
 void del(const Arguments& /*arguments*/, const Session& session) {
-  if (!session.open_target(Access::change).erase()) {
-    throw NotFound("there is nothing at " + session.target().to_string());
-  }
-}
-
-void list_container(const Value& container) {
-  if (container.type() == Type::dict) {
-    for (const Value& key : container.as<Dict>().keys()) print_json(key);
-  } else if (container.type() == Type::list) {
-    for (const Value& element : container.as<List>().snapshot()) print_json(element);
-  } else if (container.type() == Type::set) {
-    for (const Value& member : container.as<Set>().snapshot()) print_json(member);
-  } else {
-    throw TypeError("ls lists a namespace or a container; use get for a value of type " +
-                    std::string(type_name(container.type())));
-  }
-}
-
-void ls(const Arguments& /*arguments*/, const Session& session) {
-  const Uri& target = session.target();
-  if (!target.name.empty()) return list_container(session.open_target(Access::read).get());
-  const Domain domain = session.open_domain(Access::read);
-  const std::vector<std::string> names = target.namespace_name.empty()
-                                             ? domain.namespaces()
-                                             : domain.get_namespace(target.namespace_name).names();
-  for (const std::string& name : names) print_line(name);
+  if (!session.open_target(Access::change).erase()) session.throw_nothing_at_target();
 }
 
 void push(const Arguments& arguments, const Session& session) {
@@ -130,11 +105,6 @@ std::vector<Command> value_commands() {
        {target, {Kind::flag, "--stored", "Print a table as it is stored, for set --typed"}},
        get},
       {"del", "Delete an object or an element", "tenure del sessions/ada", {target}, del},
-      {"ls",
-       "List the namespaces, the names in one, or what a container holds",
-       "tenure ls sessions",
-       {{Kind::optional, "TARGET", "A namespace or a container"}},
-       ls},
       {"push", "Add an element to the end of a list", R"(tenure push sessions/ada/cart '"milk"')",
        with_value({target, front}), push},
       {"pop",
