@@ -1,19 +1,19 @@
-#include <gmock/gmock.h>
 #include <tenure/tenure.h>
 
 #include <future>
 #include <set>
 
 #include "support/backend.h"
+#include "support/errors.h"
+#include "support/interrupted_scan.h"
 #include "support/loopback.h"
+#include "support/once_available.h"
 #include "support/redis_cluster.h"
 
 namespace tenure::test {
 namespace {
 
 using namespace std::chrono_literals;
-using testing::HasSubstr;
-using testing::ThrowsMessage;
 using Names = std::vector<std::string>;
 
 // The steps by which an operator moves a slot to the next node.
@@ -57,7 +57,7 @@ class Migration {
 };
 
 std::shared_ptr<Store> open_store(const std::string& url, const std::string& options) {
-  return Store::open(url + "?active_expiry=off&" + options);
+  return once_available([&] { return Store::open(url + "?active_expiry=off&" + options); });
 }
 
 Value cart() { return Map{{"items", Array{Map{{"id", 1}}, Map{{"id", 2}}}}, {"owner", "ada"}}; }
@@ -77,18 +77,6 @@ class Cluster : public testing::Test {
   Names write_keys(const std::string& prefix, int count) const {
     std::set<std::string> keys;
     for (int i = 0; i < count; ++i) store->set(*keys.insert(prefix + std::to_string(i)).first, "x");
-    return {keys.begin(), keys.end()};
-  }
-
-  // Reads one small page, runs `between`, and reads the rest.
-  Names scan_around(const std::string& pattern, const std::function<void()>& between) const {
-    ScanPage page = store->scan("", pattern, 20);
-    std::set<std::string> keys(page.keys.begin(), page.keys.end());
-    between();
-    while (!page.cursor.empty()) {
-      page = store->scan(page.cursor, pattern, 20);
-      keys.insert(page.keys.begin(), page.keys.end());
-    }
     return {keys.begin(), keys.end()};
   }
 
@@ -149,8 +137,8 @@ TEST_F(Cluster, ABatchTakesAnyKeyButOnlyOneSlot) {
     batch.add(Op::incr, key);
     EXPECT_EQ(store->run(batch)[1].integer(), 2) << key;
   }
-  EXPECT_THAT([&] { store->call(Op::mset, "left", "1", "right", "2"); },
-              ThrowsMessage<InvalidArgument>(HasSubstr(R"(one slot, and "left" and "right")")));
+  EXPECT_ERROR(store->call(Op::mset, "left", "1", "right", "2"), InvalidArgument,
+               R"(one slot, and "left" and "right")");
   EXPECT_FALSE(store->contains("left"));
 }
 
@@ -191,7 +179,8 @@ TEST_F(Cluster, LoneCommandsFollowAKeyAheadOfItsSlotAndBatchesWait) {
   Batch batch;
   batch.add(Op::del, "{ask}here");
   batch.add(Op::set, "{ask}here", "new");
-  EXPECT_THROW(open_store(cluster().url(), "timeout=300ms")->run(batch), Unavailable);
+  const std::shared_ptr<Store> hasty = open_store(cluster().url(), "timeout=300ms");
+  EXPECT_THROW(hasty->run(batch), Unavailable);
   EXPECT_EQ(store->get("{ask}here"), "2");
 
   auto waiting = std::async(std::launch::async, [&] { store->run(batch); });
@@ -208,9 +197,11 @@ TEST_F(Cluster, HalfAMovedTreeFailsEveryCallWhole) {
   ns.set("old", cart(), Policy::ttl(1h));
   cluster().advance(2h);
 
-  const Domain hasty = Domain::open(open_store(cluster().url(), "timeout=300ms"), "shop");
-  const Namespace seen = hasty.get_namespace("half");
-  const Dict handle = seen.dict("cart");
+  const std::shared_ptr<Store> hasty_store = open_store(cluster().url(), "timeout=300ms");
+  const Domain hasty =
+      once_available([&] { return Domain::open(hasty_store, "shop", {.create = false}); });
+  const Namespace seen = once_available([&] { return hasty.get_namespace("half"); });
+  const Dict handle = once_available([&] { return seen.dict("cart"); });
   const Names keys = keys_of(*store);
   const Migration migration(cluster(), "{shop:half}");
   migration.move_half();
@@ -220,7 +211,7 @@ TEST_F(Cluster, HalfAMovedTreeFailsEveryCallWhole) {
   EXPECT_THROW(seen.set("new", cart()), Unavailable);
   EXPECT_THROW(seen.erase("cart"), Unavailable);
   EXPECT_THROW(seen.names(), Unavailable);
-  EXPECT_THROW(keys_of(*hasty.store()), Unavailable);
+  EXPECT_THROW(keys_of(*hasty_store), Unavailable);
   EXPECT_THROW(hasty.expire_step(1000), Unavailable);
   EXPECT_THROW(hasty.run_gc(), Unavailable);
   EXPECT_THROW(hasty.check(), Unavailable);
@@ -237,16 +228,16 @@ TEST_F(Cluster, HalfAMovedTreeFailsEveryCallWhole) {
 
 TEST_F(Cluster, AScanOfOneSlotMissesNothingWhenTheSlotMoves) {
   const Names keys = write_keys("{one}", 200);
-  EXPECT_EQ(scan_around("{one}*", [] { Migration(cluster(), "{one}").finish(); }), keys);
+  EXPECT_EQ(interrupted_scan(*store, "{one}*", 20, [] { Migration(cluster(), "{one}").finish(); }),
+            keys);
 }
 
 TEST_F(Cluster, AScanOfEveryNodeMissesNothingWhenASlotMovesBehindIt) {
   ASSERT_NE(&cluster().owner_of("{a}"), &cluster().nodes().front());
   const Names keys = write_keys("{a}", 200);
-  EXPECT_EQ(scan_around("*", [] { Migration(cluster(), "{a}").finish(); }), keys);
+  EXPECT_EQ(interrupted_scan(*store, "*", 20, [] { Migration(cluster(), "{a}").finish(); }), keys);
 }
 
-// One test, since a Cluster with a replica takes seconds to form.
 TEST_F(Cluster, AnUnansweredWriteHasAnUnknownOutcomeThoughTheMapIsRefused) {
   RedisCluster own;
   const RedisServer& owner = own.owner_of("k");
@@ -258,6 +249,7 @@ TEST_F(Cluster, AnUnansweredWriteHasAnUnknownOutcomeThoughTheMapIsRefused) {
   EXPECT_THROW(hasty->set("k", "v"), OutcomeUnknown);
 }
 
+// One test, since a Cluster with a replica takes seconds to form.
 TEST_F(Cluster, AReplicaServesReadsAndThenTakesOver) {
   RedisCluster own;
   RedisServer& primary = own.owner_of("{shop:main}");

@@ -4,6 +4,9 @@
 #include <fstream>
 
 #include "cli/cli_test.h"
+#include "support/errors.h"
+#include "support/loopback.h"
+#include "support/reply_text.h"
 
 namespace tenure::test {
 namespace {
@@ -37,12 +40,7 @@ class ConfigFile : public CliTest {
   }
 
   static std::string error_of(const std::filesystem::path& path) {
-    try {
-      Config::load(path);
-    } catch (const Error& error) {
-      return error.what();
-    }
-    return "no error";
+    return message_of<Error>([&] { Config::load(path); });
   }
 };
 
@@ -124,14 +122,11 @@ TEST_F(ConfigFile, AMistakeGivesTheLineAndTheCauseButNoPassword) {
 }
 
 TEST_F(ConfigFile, AMistakeInTheUrlGivesTheLineOnlyIfTheUrlIsTheFiles) {
-  const std::filesystem::path path = write("\nurl = 'redis://:hunter2@127.0.0.1?timout=1s'");
-  const auto error_of_opening = [&]() -> std::string {
-    try {
-      Domain::open(Config::load(path));
-    } catch (const InvalidArgument& error) {
-      return error.what();
-    }
-    return "no error";
+  const Listener silent;
+  const std::string host = "127.0.0.1:" + std::to_string(silent.port());
+  const std::filesystem::path path = write("\nurl = 'redis://:hunter2@" + host + "?timout=1s'");
+  const auto error_of_opening = [&] {
+    return message_of<InvalidArgument>([&] { Domain::open(Config::load(path)); });
   };
   EXPECT_TRUE(error_of_opening().starts_with(path.string() + ":2: URL option 'timout'"));
   expect_failure({"ls"}, 2, "tenure.toml:2: URL option 'timout'");
@@ -144,10 +139,10 @@ TEST_F(ConfigFile, AMistakeInTheUrlGivesTheLineOnlyIfTheUrlIsTheFiles) {
 }
 
 TEST_F(ConfigFile, RefusesWhatIsNotAConfigFile) {
-  EXPECT_PRED_FORMAT2(testing::IsSubstring, "No such file", error_of(directory / "none"));
-  EXPECT_PRED_FORMAT2(testing::IsSubstring, "Is a directory", error_of(directory.path()));
-  EXPECT_PRED_FORMAT2(testing::IsSubstring, "1 MiB", error_of(write(std::string(2 << 20, '#'))));
-  EXPECT_PRED_FORMAT2(testing::IsSubstring, "has no 'url'", error_of(write("")));
+  EXPECT_MENTIONS(error_of(directory / "none"), "No such file");
+  EXPECT_MENTIONS(error_of(directory.path()), "Is a directory");
+  EXPECT_MENTIONS(error_of(write(std::string(2 << 20, '#'))), "1 MiB");
+  EXPECT_MENTIONS(error_of(write("")), "has no 'url'");
 }
 
 TEST_F(ConfigFile, TheCommandTakesFlagsThenTheEnvironmentThenTheFile) {

@@ -15,7 +15,7 @@ class StoreDirectory : public DiskTest {
     const Rows before = files_under(temp.path());
     for (const bool read_only : {true, false}) {
       options.settings.read_only = read_only;
-      EXPECT_TRUE(throws<E>([this] { open(); }, cause));
+      EXPECT_ERROR(open(), E, cause);
     }
     EXPECT_TRUE(files_under(temp.path()) == before);
   }
@@ -81,9 +81,9 @@ TEST_F(StoreDirectory, ASecondOpenerIsRefusedAndTheFirstKeepsItsLock) {
   for (const bool read_only : {true, false}) {
     second.settings.read_only = read_only;
     const auto open_second = [&] { const Disk other(second); };
-    EXPECT_TRUE(throws<Unavailable>(open_second, "already open in this process"));
+    EXPECT_ERROR(open_second(), Unavailable, "already open in this process");
     const std::string owner = "process " + std::to_string(getpid());
-    test::Process child([&] { return throws<Unavailable>(open_second, owner) ? 0 : 1; });
+    test::Process child([&] { return test::throws<Unavailable>(open_second, {owner}) ? 0 : 1; });
     EXPECT_EQ(child.wait().status, 0);
   }
 }
@@ -92,7 +92,7 @@ TEST_F(StoreDirectory, AForkedChildCannotWriteOrCloseItsParentsStore) {
   open();
   put("before", "1");
   test::Process child([this] {
-    const bool refused = throws<Unavailable>([this] { put("child", "2"); }, "fork");
+    const bool refused = test::throws<Unavailable>([this] { put("child", "2"); }, {"fork"});
     disk.reset();
     return refused ? 0 : 1;
   });

@@ -4,7 +4,6 @@
 
 #include <atomic>
 #include <filesystem>
-#include <functional>
 #include <map>
 #include <memory>
 #include <string>
@@ -12,6 +11,7 @@
 
 #include "embedded/rocksdb/disk.h"
 #include "embedded/rocksdb/files.h"
+#include "support/errors.h"
 #include "support/temp_dir.h"
 
 namespace tenure::embedded {
@@ -66,19 +66,5 @@ std::string read_file(const fs::path& path);
 void write_file(const fs::path& path, std::string_view bytes);
 // The contents of every file under `directory`, by path.
 Rows files_under(const fs::path& directory);
-
-// Succeeds if `action` throws an E whose message holds `part`.
-template <class E>
-testing::AssertionResult throws(const std::function<void()>& action, const std::string& part) {
-  try {
-    action();
-  } catch (const E& error) {
-    if (std::string_view(error.what()).find(part) != std::string_view::npos) {
-      return testing::AssertionSuccess();
-    }
-    return testing::AssertionFailure() << "the message is: " << error.what();
-  }
-  return testing::AssertionFailure() << "nothing was thrown";
-}
 
 }  // namespace tenure::embedded

@@ -16,12 +16,15 @@ class DiskFailure : public DiskTest {
         written[std::to_string(i)] = value;
       }
     };
-    EXPECT_TRUE(throws<StorageError>(fill, cause));
+    EXPECT_ERROR(fill(), StorageError, cause);
     return written;
   }
 
-  bool accepts_writes() {
-    return !throws<StorageError>([this] { disk->reserve(0); }, "");
+  bool accepts_writes() try {
+    disk->reserve(0);
+    return true;
+  } catch (const StorageError&) {
+    return false;
   }
 };
 
@@ -50,7 +53,7 @@ TEST_F(DiskFailure, AStoreOpensForReadingWhenRecoveryCannotWrite) {
   crash();
   files.folds_fail = true;
   EXPECT_EQ(reopened(), (Rows{{"before", "1"}}));
-  EXPECT_TRUE(throws<StorageError>([this] { put("refused", "2"); }, "Input/output error"));
+  EXPECT_ERROR(put("refused", "2"), StorageError, "Input/output error");
   files.folds_fail = false;
   EXPECT_TRUE(test::eventually([this] { return accepts_writes(); }));
   EXPECT_EQ(rows_of(*disk), (Rows{{"before", "1"}}));

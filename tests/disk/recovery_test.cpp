@@ -39,7 +39,7 @@ class Recovery : public DiskTest {
     const std::vector<fs::path> before = segments();
     for (const bool read_only : {true, false}) {
       options.settings.read_only = read_only;
-      EXPECT_TRUE(throws<Corruption>([this] { reopened(); }, file.filename()));
+      EXPECT_ERROR(reopened(), Corruption, file.filename().native());
     }
     EXPECT_EQ(segments(), before);
   }
@@ -165,7 +165,7 @@ TEST_F(Recovery, AReadOnlyOpenSeesTheJournalAndChangesNoFile) {
   options.settings.read_only = true;
   EXPECT_EQ(reopened().size(), 2);
   EXPECT_FALSE(disk->has_room());
-  EXPECT_TRUE(throws<StorageError>([this] { put("key", "value"); }, "read-only"));
+  EXPECT_ERROR(put("key", "value"), StorageError, "read-only");
   disk.reset();
   EXPECT_TRUE(files_under(path) == before);
 }

@@ -3,8 +3,7 @@
 #include <gtest/gtest.h>
 #include <tenure/store.h>
 
-#include <fstream>
-
+#include "support/process_usage.h"
 #include "support/temp_dir.h"
 
 namespace tenure::test {
@@ -14,16 +13,6 @@ constexpr uint64_t max_memory = 64 << 20;
 constexpr uint64_t stated_overhead = 96 << 20;  // In docs/backends.md.
 constexpr size_t value_size = 4096;
 constexpr size_t count = 5 * max_memory / value_size;
-
-uint64_t peak_resident_bytes() {
-  std::ifstream status("/proc/self/status");
-  std::string word;
-  while (status >> word && word != "VmHWM:") {
-  }
-  uint64_t kibibytes = 0;
-  status >> kibibytes;
-  return kibibytes << 10U;
-}
 
 std::string value_for(size_t number) {
   std::string value(value_size, static_cast<char>(number));
@@ -50,7 +39,7 @@ TEST(ResidentMemory, StaysWithinTheLimitAndItsOverheadForFiveTimesTheData) {
   EXPECT_GT(store->stats().disk, 5 * max_memory);
   read_all(*store);
 
-  const uint64_t peak = peak_resident_bytes();
+  const uint64_t peak = process_status("VmHWM");
   RecordProperty("peak_mib", std::to_string(peak >> 20U));
   EXPECT_GT(peak, max_memory / 2);
   EXPECT_LT(peak, max_memory + stated_overhead);

@@ -5,7 +5,6 @@
 
 #include "embedded/rocksdb/new_store.h"
 #include "embedded_test.h"
-#include "support/backend.h"
 #include "support/process.h"
 
 namespace tenure::test {

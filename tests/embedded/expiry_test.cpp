@@ -1,7 +1,8 @@
-#include <thread>
+#include <atomic>
 
 #include "embedded_test.h"
 #include "support/backend.h"
+#include "support/process.h"
 
 namespace tenure::test {
 namespace {
@@ -11,12 +12,6 @@ using Expiry = EmbeddedTest;
 using Keys = std::vector<std::string>;
 
 constexpr Millis year = std::chrono::years(1);
-
-bool eventually(const std::function<bool()>& holds) {
-  const auto end = std::chrono::steady_clock::now() + 60s;
-  while (!holds() && std::chrono::steady_clock::now() < end) std::this_thread::sleep_for(1ms);
-  return holds();
-}
 
 TEST_F(Expiry, StepsRemoveAtMostTheirLimit) {
   for (const std::string& key : numbers(0, 5)) store->set(key, "v", 1s);
@@ -117,11 +112,20 @@ struct WatchedClock : Clock {
   std::atomic<bool> broken = false;
 };
 
-TEST(ClockUse, OnlyADeadlineNeedsTheClockAndABatchReadsItOnce) {
-  const auto clock = std::make_shared<WatchedClock>();
-  embedded::Options options;
-  options.settings = {.active_expiry = false, .clock = clock};
-  const auto store = embedded::open(options);
+class ClockUse : public ::testing::Test {
+ protected:
+  std::shared_ptr<Store> open(StoreSettings settings) const {
+    embedded::Options options;
+    options.settings = std::move(settings);
+    options.settings.clock = clock;
+    return embedded::open(options);
+  }
+
+  std::shared_ptr<WatchedClock> clock = std::make_shared<WatchedClock>();
+};
+
+TEST_F(ClockUse, OnlyADeadlineNeedsTheClockAndABatchReadsItOnce) {
+  const auto store = open({.active_expiry = false});
   store->set("a", "v");
   store->call(Op::hset, "b", "field", "v");
   EXPECT_EQ(store->get("a"), "v");
@@ -133,11 +137,8 @@ TEST(ClockUse, OnlyADeadlineNeedsTheClockAndABatchReadsItOnce) {
   EXPECT_EQ(clock->readings, 1);
 }
 
-TEST(ClockUse, ABatchThatThrowsLeavesNoTrace) {
-  const auto clock = std::make_shared<WatchedClock>();
-  embedded::Options options;
-  options.settings = {.active_expiry = false, .clock = clock};
-  const auto store = embedded::open(options);
+TEST_F(ClockUse, ABatchThatThrowsLeavesNoTrace) {
+  const auto store = open({.active_expiry = false});
   const std::string large(3000, 'x');
   store->call(Op::rpush, "list", "a", large, "c");
   store->call(Op::zadd, "scores", 1, large, 2, "b");
@@ -161,14 +162,10 @@ TEST(ClockUse, ABatchThatThrowsLeavesNoTrace) {
   EXPECT_EQ(store->call(Op::zrank, "scores", "b")[0].integer(), 1);
 }
 
-TEST(ClockUse, ABackgroundFailureIsReportedAndExpiryGoesOn) {
-  const auto clock = std::make_shared<WatchedClock>();
+TEST_F(ClockUse, ABackgroundFailureIsReportedAndExpiryGoesOn) {
   std::atomic<bool> reported = false;
-  embedded::Options options;
-  options.settings = {.expiry_interval = 1ms,
-                      .clock = clock,
-                      .on_background_error = [&](const Error&) { reported = true; }};
-  const auto store = embedded::open(options);
+  const auto store =
+      open({.expiry_interval = 1ms, .on_background_error = [&](const Error&) { reported = true; }});
   store->set("key", "v", 1s);
   clock->broken = true;
   EXPECT_TRUE(eventually([&] { return reported.load(); }));

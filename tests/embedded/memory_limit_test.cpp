@@ -1,16 +1,13 @@
-#include <gmock/gmock.h>
-
 #include <thread>
 
 #include "embedded_test.h"
+#include "support/errors.h"
 #include "support/process.h"
 
 namespace tenure::test {
 namespace {
 
 using namespace std::chrono_literals;
-using ::testing::HasSubstr;
-using ::testing::ThrowsMessage;
 
 constexpr uint64_t limit = 256 << 10;
 
@@ -53,8 +50,7 @@ TEST_F(MaxMemory, WithoutADiskRefusesGrowthAndNothingElse) {
   const size_t count = fill(1000, 1h);
   EXPECT_GT(count, limit / 1200);
   EXPECT_LT(count, limit / 1000);
-  EXPECT_THAT([&] { store->set("more", text_for(0, 2000)); },
-              ThrowsMessage<LimitExceeded>(HasSubstr("max_memory")));
+  EXPECT_ERROR(store->set("more", text_for(0, 2000)), LimitExceeded, "max_memory");
   EXPECT_EQ(store->stats().keys, count);
   EXPECT_EQ(store->get("fill0"), text_for(0, 1000));
 
@@ -96,8 +92,7 @@ TEST_F(MaxMemory, ExpiredDataGoesBeforeAnyValueIsDropped) {
 TEST_F(MaxMemory, KeysAloneAreRefusedOnceTheyFillIt) {
   const size_t count = fill(100, 1h);
   EXPECT_GT(count, limit / 100);
-  EXPECT_THAT([&] { store->set("more", ""); },
-              ThrowsMessage<LimitExceeded>(HasSubstr("keys alone")));
+  EXPECT_ERROR(store->set("more", ""), LimitExceeded, "keys alone");
   options.max_memory = limit / 4;
   reopen();
   EXPECT_EQ(store->get("fill7"), text_for(7, 100));
@@ -163,8 +158,7 @@ TEST_F(MaxMemory, ACollectionCannotOutgrowIt) {
   for (int i = 0; i < 10; ++i) store->call(Op::rpush, "list", megabyte);
   options.max_memory = limit;
   reopen();
-  EXPECT_THAT([&] { store->call(Op::llen, "list"); },
-              ThrowsMessage<LimitExceeded>(HasSubstr("'list' is too large")));
+  EXPECT_ERROR(store->call(Op::llen, "list"), LimitExceeded, "'list' is too large");
   EXPECT_TRUE(store->erase("list"));
 }
 
@@ -197,14 +191,7 @@ TEST_F(MaxMemory, ThreadsLoseNoChangeToValuesThatKeepGoingCold) {
 TEST_F(MaxMemory, AForkedChildIsToldThatItCannotReadBack) {
   store->set("key", text_for(0, 4000));
   reopen();
-  Process child([&] {
-    try {
-      store->get("key");
-    } catch (const Unavailable&) {
-      return 0;
-    }
-    return 2;
-  });
+  Process child([&] { return throws<Unavailable>([&] { store->get("key"); }, {}) ? 0 : 1; });
   EXPECT_EQ(child.wait().status, 0);
 }
 

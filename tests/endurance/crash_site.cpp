@@ -1,13 +1,11 @@
 #include "crash_site.h"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <thread>
 
 #include "reports.h"
 #include "support/backend.h"
+#include "support/directory_lock.h"
 
 namespace tenure::test {
 namespace {
@@ -53,15 +51,7 @@ Runner& CrashSite::start(const std::vector<size_t>& scripts) {
   return runners_.emplace_back(command, std::move(replays));
 }
 
-int CrashSite::owner() const {
-  struct flock whole{};
-  whole.l_type = F_WRLCK;
-  const int file = open((path() / "tenure.lock").c_str(), O_RDONLY | O_CLOEXEC);
-  if (file < 0) return 0;
-  fcntl(file, F_GETLK, &whole);
-  close(file);
-  return whole.l_pid;
-}
+int CrashSite::owner() const { return lock_holder(path()); }
 
 int CrashSite::oldest_segment() const {
   int oldest = 0;

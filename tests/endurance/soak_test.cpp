@@ -6,13 +6,13 @@
 #include <algorithm>
 #include <ctime>
 #include <filesystem>
-#include <fstream>
 #include <iostream>
 #include <set>
 
 #include "gauge.h"
 #include "soak_work.h"
 #include "support/backend.h"
+#include "support/process_usage.h"
 #include "support/redis_server.h"
 #include "support/setting.h"
 
@@ -29,13 +29,7 @@ constexpr int visits_in_a_reading = 5;
 constexpr int seconds_to_level_off = 600;
 constexpr double kib = 1024;
 
-double process_status(const std::string& field) {
-  std::ifstream status("/proc/self/status");
-  for (std::string line; std::getline(status, line);) {
-    if (line.starts_with(field + ":")) return std::stod(line.substr(field.size() + 1));
-  }
-  throw std::runtime_error("the process's status has no " + field);
-}
+double status_kib(const char* field) { return static_cast<double>(process_status(field)) / kib; }
 
 double open_descriptors() {
   return static_cast<double>(std::distance(fs::directory_iterator("/proc/self/fd"), {}));
@@ -109,15 +103,15 @@ class Soak : public testing::TestWithParam<std::string> {
   // A directory's files and mapped journal rise and fall, so their peaks count as well.
   std::vector<Gauge> make_gauges(const Took& visit) const {
     const auto keys = [this] { return static_cast<double>(store->stats().keys); };
-    const auto resident = [] { return process_status("VmRSS"); };
+    const auto resident = [] { return status_kib("VmRSS"); };
     const auto wall = [&visit] { return visit.wall; };
     const auto processor = [&visit] { return visit.processor; };
     std::vector<Gauge> gauges{
         {"peak RSS KiB", resident, 0.95, 1.15},
-        {"anon KiB", [] { return process_status("RssAnon"); }, 0.5, 1.1},
+        {"anon KiB", [] { return status_kib("RssAnon"); }, 0.5, 1.1},
         {"heap KiB", heap_kib, 0.5, 1.05},
         {"files", open_descriptors, 0.5, 1, 2},
-        {"threads", [] { return process_status("Threads"); }},
+        {"threads", [] { return static_cast<double>(process_status("Threads")); }},
         {"live keys", keys, 0.5, 1.1},
         {"p50 CPU us", processor, 0.5, 1.3},
         {"p99 CPU us", processor, 0.99, 2},

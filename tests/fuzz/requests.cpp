@@ -6,13 +6,15 @@
 #include "embedded/database.h"
 #include "server/pipeline.h"
 #include "store/command_generator.h"
+#include "support/resp.h"
 #include "target.h"
 
 namespace tenure::fuzz {
 namespace {
 
 using server::Session;
-using Words = std::vector<std::string>;
+using test::encode;
+using test::Words;
 
 constexpr size_t most_bytes = 1 << 20;
 constexpr TimePoint start{std::chrono::years(57)};
@@ -42,14 +44,6 @@ Parsed parse(std::string_view input, size_t piece) {
     parsed.error = error.what();
   }
   return parsed;
-}
-
-std::string encode(const Words& words) {
-  std::string request = "*" + std::to_string(words.size()) + "\r\n";
-  for (const std::string& word : words) {
-    request += "$" + std::to_string(word.size()) + "\r\n" + word + "\r\n";
-  }
-  return request;
 }
 
 bool names_any(const Words& words, std::initializer_list<std::string_view> commands) {

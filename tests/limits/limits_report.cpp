@@ -10,7 +10,9 @@
 #include <sstream>
 
 #include "limits/refusals.h"
+#include "limits/stack_use.h"
 #include "support/process.h"
+#include "support/process_usage.h"
 #include "support/redis_server.h"
 #include "support/temp_dir.h"
 
@@ -126,14 +128,14 @@ struct Cost {
 
 Cost cost_of(const Job& job, const std::string& backend, size_t units) {
   const Place place(backend);
-  const ProcessResult result =
-      Process([&] {
-        const size_t memory = memory_bytes("VmRSS");
-        const double start = place.seconds();
-        job.run(place, units);
-        std::printf("%f %zu", place.seconds() - start, memory_bytes("VmHWM") - memory);
-        return 0;
-      }).wait();
+  const ProcessResult result = Process([&] {
+                                 const size_t memory = process_status("VmRSS");
+                                 const double start = place.seconds();
+                                 job.run(place, units);
+                                 const size_t peak = process_status("VmHWM");
+                                 std::printf("%f %zu", place.seconds() - start, peak - memory);
+                                 return 0;
+                               }).wait();
   if (result.status != 0) return {"status " + std::to_string(result.status) + ": " + result.err};
   double seconds = 0;
   double bytes = 0;

@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "limits/refusals.h"
+#include "limits/stack_use.h"
 #include "support/backend.h"
 #include "support/redis_server.h"
 
@@ -22,11 +23,14 @@ TEST(Refusals, EveryWayInIsRefusedUnderAMemoryCapBeforeAnyWrite) {
 TEST(Refusals, RedisSendsLittleOfASnapshotThatIsRefused) {
   TENURE_REQUIRE_REDIS();
   const RedisServer server;
+  int tried = 0;
   for (const Refusal& refusal : quick_refusals()) {
     if (!refusal.name.starts_with("a snapshot")) continue;
     server.command({"FLUSHALL"});
     expect_refusal(refusal, server.url());
+    ++tried;
   }
+  EXPECT_GT(tried, 0);
 }
 
 TEST(Refusals, TheCommandStopsReadingAtTheLimit) {
@@ -78,6 +82,27 @@ TEST_P(BelowLimits, AHugeListComesInPages) {
   EXPECT_LE(counter->longest_reply, 250'000U);
 }
 
+TEST_P(BelowLimits, ASnapshotBuildsASharedChildOnce) {
+  const Namespace ns = open();
+  ns.set("x", Array(std::vector<Value>(2000, Value::shared(counting_list(9999)))));
+  const Array copy = ns.list("x").snapshot();
+  ASSERT_EQ(copy.size(), 2000U);
+  EXPECT_EQ(copy[0], counting_list(9999));
+  EXPECT_EQ(&copy[0].as<Array>(), &copy[1999].as<Array>());
+  ns.list("x").push_back(0);
+  EXPECT_THROW(ns.list("x").snapshot(), LimitExceeded);
+}
+
+TEST_P(BelowLimits, IntersectingReadsOnlyTheOperand) {
+  const Namespace ns = open();
+  ns.set("x", counting_set(5000), Policy::ttl(std::chrono::hours(1)));
+  counter->texts_read = 0;
+  ns.set_of("x").intersect(ValueSet{-1, 7});
+  EXPECT_LT(counter->texts_read, 100U);
+  EXPECT_EQ(ns.set_of("x").snapshot(), ValueSet{7});
+  EXPECT_EQ(store->ttl("tenure:{limits:main}:raw:x").state, KeyTtl::State::expiring);
+}
+
 // Runs `change` once, before the second batch that has only guards.
 class ChangeBetweenChecks final : public StoreWrapper {
  public:
@@ -111,27 +136,6 @@ TEST(ManyContainers, ASnapshotIsCheckedInPiecesAndEachCanStartItOver) {
   EXPECT_TRUE(Value(list.snapshot()) == expected);
   // One attempt reads each row's slot, its entry among the members, its head, owner and time.
   EXPECT_GT(counter->texts_read, 2 * 5 * 10'100U);
-}
-
-TEST_P(BelowLimits, ASnapshotBuildsASharedChildOnce) {
-  const Namespace ns = open();
-  ns.set("x", Array(std::vector<Value>(2000, Value::shared(counting_list(9999)))));
-  const Array copy = ns.list("x").snapshot();
-  ASSERT_EQ(copy.size(), 2000U);
-  EXPECT_EQ(copy[0], counting_list(9999));
-  EXPECT_EQ(&copy[0].as<Array>(), &copy[1999].as<Array>());
-  ns.list("x").push_back(0);
-  EXPECT_THROW(ns.list("x").snapshot(), LimitExceeded);
-}
-
-TEST_P(BelowLimits, IntersectingReadsOnlyTheOperand) {
-  const Namespace ns = open();
-  ns.set("x", counting_set(5000), Policy::ttl(std::chrono::hours(1)));
-  counter->texts_read = 0;
-  ns.set_of("x").intersect(ValueSet{-1, 7});
-  EXPECT_LT(counter->texts_read, 100U);
-  EXPECT_EQ(ns.set_of("x").snapshot(), ValueSet{7});
-  EXPECT_EQ(store->ttl("tenure:{limits:main}:raw:x").state, KeyTtl::State::expiring);
 }
 
 }  // namespace

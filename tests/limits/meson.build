@@ -1,6 +1,6 @@
 limits_support = static_library(
   'limits_support',
-  files('refusals.cpp', 'trial.cpp'),
+  files('refusals.cpp', 'stack_use.cpp', 'trial.cpp'),
   cpp_args: '-DTENURE_COMMAND="@0@"'.format(tenure_command.full_path()),
   include_directories: [public_headers, support_headers],
   dependencies: abseil,

@@ -1,18 +1,15 @@
 #include "limits/trial.h"
 
 #include <absl/base/config.h>
-#include <pthread.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cstdio>
-#include <ctime>
-#include <fstream>
-#include <future>
 #include <sstream>
 
 #include "support/process.h"
+#include "support/process_usage.h"
 #include "support/temp_dir.h"
 
 namespace tenure::test {
@@ -32,7 +29,7 @@ constexpr size_t mib = size_t{1} << 20U;
 constexpr unsigned most_seconds = 500;
 
 void cap_memory() {
-  const rlim_t bytes = memory_bytes("VmData") + headroom_mib * mib;
+  const rlim_t bytes = process_status("VmData") + headroom_mib * mib;
   const rlimit cap{bytes, bytes};
   if (can_cap && setrlimit(RLIMIT_DATA, &cap) != 0) throw std::runtime_error("cannot cap memory");
 }
@@ -79,17 +76,6 @@ int refuse_here(const Refusal& refusal, const std::string& url) {
   std::fputs(worst.fault.c_str(), stderr);
   std::fflush(stdout);
   _exit(worst.fault.empty() ? 0 : 1);  // Closing the store may need more than the cap allows.
-}
-
-void use_deepest_value(const Namespace& ns) {
-  Value value = 1;
-  for (int level = 0; level < Value::max_depth; ++level) value = Map{{level, value}};
-  ns.set("deep", value);
-  const Value copy = ns["deep"].snapshot();
-  const bool is_same = copy == value && std::is_eq(copy <=> value) &&
-                       from_json(to_json(copy), {.typed = true}) == value &&
-                       ns.dict("deep").pop(511) == value.as<Map>().at(511);
-  if (!is_same) throw std::runtime_error("the deepest value came back changed");
 }
 
 std::string describe(const ProcessResult& result) {
@@ -142,36 +128,6 @@ Outcome try_capped(const CommandRefusal& refusal) {
   return outcome;
 }
 
-size_t stack_for_deepest_value(const Namespace& ns) {
-  constexpr char untouched = 0x5A;
-  std::string stack(16 * mib, untouched);
-  std::packaged_task<void()> task([&] { use_deepest_value(ns); });
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  pthread_attr_setstack(&attributes, stack.data(), stack.size());
-  const auto start = [](void* work) -> void* {
-    (*static_cast<std::packaged_task<void()>*>(work))();
-    return nullptr;
-  };
-  pthread_t thread{};
-  const int error = pthread_create(&thread, &attributes, start, &task);
-  pthread_attr_destroy(&attributes);
-  if (error != 0) throw std::runtime_error("cannot start a thread");
-  pthread_join(thread, nullptr);
-  task.get_future().get();
-  return stack.size() - stack.find_first_not_of(untouched);
-}
-
 bool is_sanitized() { return !can_cap; }
-
-double cpu_seconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
-
-size_t memory_bytes(const std::string& field) {
-  std::ifstream status("/proc/self/status");
-  for (std::string word; status >> word;) {
-    if (size_t kib = 0; word == field + ":" && status >> kib) return kib * 1024;
-  }
-  throw std::runtime_error("/proc/self/status has no " + field);
-}
 
 }  // namespace tenure::test

@@ -58,14 +58,6 @@ struct Outcome {
 Outcome try_capped(const Refusal& refusal, const std::string& url);
 Outcome try_capped(const CommandRefusal& refusal);
 
-// The bytes of a thread's stack that it takes to store, read, compare, convert and destroy a value
-// of 512 levels. Throws if any of that gives a wrong result.
-size_t stack_for_deepest_value(const Namespace& ns);
-
 bool is_sanitized();
-// Used by this process so far.
-double cpu_seconds();
-// A field of /proc/self/status, such as "VmHWM", in bytes.
-size_t memory_bytes(const std::string& field);
 
 }  // namespace tenure::test

@@ -8,7 +8,6 @@
 
 #include <tenure/json_lines.h>
 
-#include <cstdlib>
 #include <iostream>
 
 #include "driver.h"

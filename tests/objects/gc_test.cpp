@@ -28,7 +28,7 @@ class Gc : public ObjectTest {
     ASSERT_TRUE(is_consistent());
     damage();
     const Names before = all_keys();
-    EXPECT_TRUE(mentions(testing::PrintToString(domain.check()), {words}));
+    EXPECT_MENTIONS(testing::PrintToString(domain.check()), words);
     EXPECT_EQ(all_keys(), before);
   }
 

@@ -134,14 +134,4 @@ void in_parallel(const std::function<void(int)>& work) {
   }
 }
 
-testing::AssertionResult mentions(std::string_view message,
-                                  std::initializer_list<std::string_view> words) {
-  for (const std::string_view word : words) {
-    if (message.find(word) == std::string_view::npos) {
-      return testing::AssertionFailure() << "\"" << word << "\" is not in: " << message;
-    }
-  }
-  return testing::AssertionSuccess();
-}
-
 }  // namespace tenure::test

@@ -3,16 +3,12 @@
 #include <tenure/tenure.h>
 
 #include <functional>
-#include <initializer_list>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "support/backend.h"
-
-// Expects `statement` to throw an `error` whose message holds each of the further arguments.
-#define EXPECT_ERROR(statement, error, ...) \
-  EXPECT_TRUE(::tenure::test::throws<error>([&] { statement; }, {__VA_ARGS__}))
+#include "support/errors.h"
 
 namespace tenure::test {
 
@@ -62,21 +58,5 @@ Array rows(int count, int mark = 0);
 Value nested(int levels);
 // Runs `work` on four threads at once, giving each its number.
 void in_parallel(const std::function<void(int)>& work);
-
-testing::AssertionResult mentions(std::string_view message,
-                                  std::initializer_list<std::string_view> words);
-
-template <class Expected>
-testing::AssertionResult throws(const std::function<void()>& work,
-                                std::initializer_list<std::string_view> words) {
-  try {
-    work();
-  } catch (const Expected& error) {
-    return mentions(error.what(), words);
-  } catch (const std::exception& error) {
-    return testing::AssertionFailure() << "it threw another error: " << error.what();
-  }
-  return testing::AssertionFailure() << "it threw nothing";
-}
 
 }  // namespace tenure::test

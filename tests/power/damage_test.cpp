@@ -67,6 +67,7 @@ class Damage : public testing::Test {
         damage_bytes(file, *bytes, name, seed);
       }
     }
+    EXPECT_GT(tried, 0);
     std::cout << tried << " damaged copies\n";
   }
 

@@ -213,6 +213,7 @@ TEST(PowerCuts, AtEachStepOfCreationLeaveADirectoryThatOpens) {
     return 0;
   });
   open_on(disk, options_for(temp.path()));
+  EXPECT_GT(images.size(), 1U);
   for (const Image& image : images) {
     write_image(image, elsewhere.path());
     SimulatedDisk next(elsewhere.path());

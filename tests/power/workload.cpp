@@ -2,12 +2,10 @@
 
 #include <tenure/domain.h>
 
-#include <cstdlib>
 #include <numeric>
 #include <sstream>
 
 #include "embedded/database.h"
-
 #include "support/setting.h"
 
 namespace tenure::test {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <fcntl.h>
 #include <gtest/gtest.h>
 #include <tenure/tenure.h>
 #include <unistd.h>
@@ -8,6 +7,8 @@
 #include <algorithm>
 #include <list>
 
+#include "support/directory_lock.h"
+#include "support/errors.h"
 #include "support/process.h"
 #include "support/temp_dir.h"
 
@@ -41,12 +42,7 @@ class SharedDirectory : public testing::Test {
 
   // The owner's process id, or zero. This process would lose its lock by asking, so a child asks.
   int owner() const {
-    Process asker([this] {
-      struct flock whole{};
-      whole.l_type = F_WRLCK;
-      fcntl(open((path / "tenure.lock").c_str(), O_RDONLY), F_GETLK, &whole);
-      return std::printf("%d", whole.l_pid);
-    });
+    Process asker([this] { return std::printf("%d", lock_holder(path)); });
     return std::stoi(asker.wait().out);
   }
 

@@ -1,9 +1,8 @@
-#include <set>
 #include <thread>
 
 #include "redis/server_test.h"
+#include "support/interrupted_scan.h"
 #include "support/loopback.h"
-#include "support/reply_text.h"
 
 namespace tenure::test {
 namespace {
@@ -14,10 +13,6 @@ class Connections : public ServerTest {
     return "redis://" + credentials + "@127.0.0.1:" + std::to_string(server->port());
   }
   std::string unix_url() const { return "redis+unix:" + server->socket_path(); }
-
-  static std::string refusal_of(const std::string& url) {
-    return message_of<InvalidArgument>([&] { Store::open(url); });
-  }
 };
 
 TEST_F(Connections, AClosedIdleConnectionGoesUnnoticed) {
@@ -40,13 +35,7 @@ TEST_F(Connections, ARestartBetweenCallsGoesUnnoticed) {
 
 TEST_F(Connections, AScanMissesNothingAcrossARestart) {
   for (int i = 0; i < 400; ++i) store->set("k" + std::to_string(i), "v");
-  ScanPage page = store->scan("", "k*", 200);
-  std::set<std::string> keys(page.keys.begin(), page.keys.end());
-  server->restart();
-  while (!page.cursor.empty()) {
-    page = store->scan(page.cursor, "k*", 200);
-    keys.insert(page.keys.begin(), page.keys.end());
-  }
+  const auto keys = interrupted_scan(*store, "k*", 200, [&] { server->restart(); });
   EXPECT_EQ(keys.size(), 400U);
 }
 
@@ -66,8 +55,8 @@ TEST_F(Connections, ACallWaitsForAServerThatIsLoading) {
 
 TEST_F(Connections, AStoppedServerIsUnavailableUntilItIsBack) {
   server->stop();
-  EXPECT_MENTIONS(message_of<Unavailable>([&] { store->increment("count"); }),
-                  "127.0.0.1:" + std::to_string(server->port()));
+  EXPECT_ERROR(store->increment("count"), Unavailable,
+               "127.0.0.1:" + std::to_string(server->port()));
   EXPECT_THROW(Store::open(unix_url()), Unavailable);
   server->start();
   EXPECT_EQ(store->increment("count"), 1);
@@ -141,7 +130,7 @@ TEST_F(Connections, LogInAsAUserWithFewRights) {
 TEST_F(Connections, AClusterWithNoSlotsIsUnavailable) {
   const std::string bus_port = std::to_string(Listener().port());
   const RedisServer node({.config = {"cluster-enabled yes", "cluster-port " + bus_port}});
-  EXPECT_MENTIONS(message_of<Unavailable>([&] { Store::open(node.url()); }), "Cluster's slots");
+  EXPECT_ERROR(Store::open(node.url()), Unavailable, "Cluster's slots");
 }
 
 }  // namespace

@@ -1,23 +1,25 @@
-test(
-  'Redis connections',
-  executable(
-    'redis_test',
-    files('connection_test.cpp', 'network_fault_test.cpp', 'proxy.cpp', 'server_state_test.cpp'),
-    dependencies: test_support,
+lifetime_client = executable('lifetime_client', 'lifetime_client.cpp', dependencies: tenure_dep)
+redis_test = executable(
+  'redis_test',
+  files(
+    'connection_test.cpp',
+    'network_fault_test.cpp',
+    'objects_test.cpp',
+    'proxy.cpp',
+    'sentinel_test.cpp',
+    'server_state_test.cpp',
+    'tls_test.cpp',
   ),
-  timeout: 300,
+  cpp_args: '-DTENURE_LIFETIME_CLIENT="@0@"'.format(lifetime_client.full_path()),
+  dependencies: test_support,
 )
 
-lifetime_client = executable('lifetime_client', 'lifetime_client.cpp', dependencies: tenure_dep)
-
+connection_suites = 'Connections.*:NetworkFaults.*:ServerStates.*'
+test('Redis connections', redis_test, args: '--gtest_filter=' + connection_suites, timeout: 300)
 test(
   'Redis deployments',
-  executable(
-    'deployments_test',
-    files('objects_test.cpp', 'proxy.cpp', 'sentinel_test.cpp', 'tls_test.cpp'),
-    cpp_args: '-DTENURE_LIFETIME_CLIENT="@0@"'.format(lifetime_client.full_path()),
-    dependencies: test_support,
-  ),
+  redis_test,
+  args: '--gtest_filter=-' + connection_suites,
   depends: lifetime_client,
   timeout: 600,
 )

@@ -4,7 +4,7 @@
 
 #include "redis/proxy.h"
 #include "redis/server_test.h"
-#include "support/reply_text.h"
+#include "support/once_available.h"
 
 namespace tenure::test {
 namespace {
@@ -20,14 +20,8 @@ class NetworkFaults : public ServerTest {
     proxied = Store::open(proxy->url());
   }
 
-  // A store with a short timeout, which on a busy machine may need a few tries to open.
   std::shared_ptr<Store> open_impatient() {
-    std::shared_ptr<Store> impatient;
-    EXPECT_TRUE(eventually([&] {
-      message_of<Unavailable>([&] { impatient = Store::open(proxy->url() + "?timeout=300ms"); });
-      return impatient != nullptr;
-    }));
-    return impatient;
+    return once_available([&] { return Store::open(proxy->url() + "?timeout=300ms"); });
   }
 
   std::unique_ptr<Proxy> proxy;
@@ -75,13 +69,8 @@ TEST_F(NetworkFaults, ALateReplyIsNotTakenForTheNext) {
   store->call(Op::mset, "first", "1", "second", "2");
   const auto impatient = open_impatient();
   proxy->spoil_next(hold_reply);
-  EXPECT_MENTIONS(message_of<Unavailable>([&] { impatient->get("first"); }), "no answer in 300ms");
-  std::optional<std::string> second;
-  EXPECT_TRUE(eventually([&] {
-    message_of<Unavailable>([&] { second = impatient->get("second"); });
-    return second.has_value();
-  }));
-  EXPECT_EQ(second, "2");
+  EXPECT_ERROR(impatient->get("first"), Unavailable, "no answer in 300ms");
+  EXPECT_EQ(once_available([&] { return impatient->get("second"); }), "2");
 }
 
 TEST_F(NetworkFaults, AWriteThatTimesOutHasAnUnknownOutcome) {

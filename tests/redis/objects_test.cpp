@@ -5,7 +5,6 @@
 #include "redis/proxy.h"
 #include "redis/server_test.h"
 #include "support/backend.h"
-#include "support/reply_text.h"
 
 namespace tenure::test {
 namespace {
@@ -61,7 +60,7 @@ TEST_F(RedisObjects, WithFullMemoryGrowthFailsWholeAndEraseUnlockAndGcWork) {
 TEST_F(RedisObjects, NoDomainOpensOnAServerThatMayEvict) {
   configure("maxmemory", "1gb");
   configure("maxmemory-policy", "volatile-lru");
-  EXPECT_MENTIONS(message_of<InvalidArgument>([&] { open(); }), "maxmemory-policy to noeviction");
+  EXPECT_ERROR(open(), InvalidArgument, "maxmemory-policy to noeviction");
   EXPECT_TRUE(keys_of(*store).empty());
 }
 

@@ -1,12 +1,11 @@
 #include <tenure/tenure.h>
 
 #include <future>
-#include <set>
 #include <thread>
 
 #include "redis/server_test.h"
+#include "support/interrupted_scan.h"
 #include "support/managed_redis.h"
-#include "support/reply_text.h"
 #include "support/sentinel_group.h"
 
 namespace tenure::test {
@@ -14,10 +13,6 @@ namespace {
 
 using namespace std::chrono_literals;
 using Texts = std::vector<std::string>;
-
-std::string refusal_of(const std::string& url) {
-  return message_of<InvalidArgument>([&] { Store::open(url); });
-}
 
 class Sentinels : public ::testing::Test {
  protected:
@@ -117,15 +112,10 @@ TEST_F(Sentinels, AReadOnlyStoreCanKeepToThePrimary) {
 TEST_F(Sentinels, AScanMissesNothingWhenTheServerChanges) {
   for (int i = 0; i < 400; ++i) store->set("k" + std::to_string(i), "v");
   wait_for_the_replica();
-  std::set<std::string> keys;
-  ScanPage page = store->scan("", "k*", 200);
-  keys.insert(page.keys.begin(), page.keys.end());
-  group->fail_over();
-  group->primary.stop();
-  while (!page.cursor.empty()) {
-    page = store->scan(page.cursor, "k*", 200);
-    keys.insert(page.keys.begin(), page.keys.end());
-  }
+  const Texts keys = interrupted_scan(*store, "k*", 200, [&] {
+    group->fail_over();
+    group->primary.stop();
+  });
   EXPECT_EQ(keys.size(), 400U);
 }
 

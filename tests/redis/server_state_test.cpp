@@ -2,7 +2,7 @@
 
 #include "redis/server_test.h"
 #include "support/loopback.h"
-#include "support/reply_text.h"
+#include "support/once_available.h"
 
 namespace tenure::test {
 namespace {
@@ -78,7 +78,8 @@ TEST_F(ServerStates, AReadOnlyStoreWaitsWithoutWriting) {
 }
 
 TEST_F(ServerStates, AWaitMayOutlastTheTimeoutAndLeavesNobodyBlocked) {
-  Store::open(server->url() + "?timeout=1s")->wait("empty", 1100ms, {});
+  const auto hasty = once_available([&] { return Store::open(server->url() + "?timeout=1s"); });
+  EXPECT_NO_THROW(hasty->wait("empty", 1100ms, {}));
   EXPECT_TRUE(eventually([&] { return server->info("blocked_clients") == "0"; }));
 }
 
@@ -86,8 +87,7 @@ TEST_F(ServerStates, AServerThatMayEvictIsNamedWithTheSettingToChange) {
   configure("maxmemory-policy", "volatile-lru");
   EXPECT_NO_THROW(store->require_no_eviction());
   configure("maxmemory", "1gb");
-  EXPECT_MENTIONS(message_of<InvalidArgument>([&] { store->require_no_eviction(); }),
-                  "maxmemory-policy to noeviction");
+  EXPECT_ERROR(store->require_no_eviction(), InvalidArgument, "maxmemory-policy to noeviction");
   configure("maxmemory-policy", "noeviction");
   EXPECT_NO_THROW(store->require_no_eviction());
 }

@@ -5,11 +5,16 @@
 
 #include <memory>
 
+#include "support/errors.h"
 #include "support/redis_server.h"
-
-#define EXPECT_MENTIONS(text, part) EXPECT_PRED_FORMAT2(::testing::IsSubstring, part, text)
+#include "support/reply_text.h"
 
 namespace tenure::test {
+
+// Why a store does not open at `url`.
+inline std::string refusal_of(const std::string& url) {
+  return message_of<InvalidArgument>([&] { Store::open(url); });
+}
 
 // Gives each test a server of its own, which it may reconfigure or kill, and a store on it by TCP.
 class ServerTest : public ::testing::Test {

@@ -8,16 +8,12 @@
 #include "redis/server_test.h"
 #include "support/loopback.h"
 #include "support/managed_redis.h"
-#include "support/reply_text.h"
+#include "support/once_available.h"
 
 namespace tenure::test {
 namespace {
 
 using namespace std::chrono_literals;
-
-std::string refusal_of(const std::string& url) {
-  return message_of<InvalidArgument>([&] { Store::open(url); });
-}
 
 class Tls : public ::testing::Test {
  protected:
@@ -119,7 +115,7 @@ TEST_F(Tls, AWaitEndsAtItsTimeoutOnAPushOrOnRequest) {
 }
 
 TEST_F(Tls, ASilentServerTimesOut) {
-  const auto impatient = Store::open(url + "&timeout=2s");
+  const auto impatient = once_available([&] { return Store::open(url + "&timeout=2s"); });
   command({"CLIENT", "PAUSE", "60000", "WRITE"});
   EXPECT_THROW(impatient->increment("tenure:count"), OutcomeUnknown);
   command({"CLIENT", "UNPAUSE"});

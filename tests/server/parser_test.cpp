@@ -1,7 +1,9 @@
+#include <gtest/gtest.h>
+
 #include <random>
 
 #include "server/request_parser.h"
-#include "wire.h"
+#include "support/resp.h"
 
 namespace tenure::test {
 namespace {

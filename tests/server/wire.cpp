@@ -10,14 +10,6 @@
 
 namespace tenure::test {
 
-std::string encode(const Words& words) {
-  std::string request = "*" + std::to_string(words.size()) + "\r\n";
-  for (const std::string& word : words) {
-    request += "$" + std::to_string(word.size()) + "\r\n" + word + "\r\n";
-  }
-  return request;
-}
-
 Wire::Wire(uint16_t port) : descriptor_(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
   const timeval patience{.tv_sec = 30, .tv_usec = 0};
   setsockopt(descriptor_, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);

@@ -4,14 +4,10 @@
 #include <tenure/server.h>
 
 #include <string>
-#include <vector>
+
+#include "support/resp.h"
 
 namespace tenure::test {
-
-using Words = std::vector<std::string>;
-
-// A request in RESP.
-std::string encode(const Words& words);
 
 // A raw connection to a loopback port. No call waits for more than 30 seconds.
 class Wire {

@@ -97,7 +97,7 @@ TEST_P(Codecs, CodeThatLacksTheTypesListsCopiesPrintsAndExpiresThem) {
   copy_domain(store, target, "shop");
   const std::string printed =
       to_json(Domain::open(target, "shop").get_namespace("main").object("all").snapshot());
-  EXPECT_TRUE(mentions(printed, {"colour", R"({"__type__":"counter","counts":{"a":1}})"}));
+  EXPECT_MENTIONS(printed, "colour", R"({"__type__":"counter","counts":{"a":1}})");
   const auto [colour, words, trail] =
       from_json(printed, {.typed = true}).as<std::tuple<Colour, Counter, Trail>>();
   EXPECT_EQ(colour, teal);

@@ -1,6 +1,7 @@
 // The example programs, and what the compiler says about mistakes.
 
-#include "objects/objects.h"
+#include "support/backend.h"
+#include "support/errors.h"
 #include "support/process.h"
 
 namespace tenure::test {
@@ -64,9 +65,9 @@ TEST(Mistakes, TheCompilerSaysWhatToDo) {
                                     "-DTENURE_ACCEPT_FLAT_BRACES", "-xc++", "-"},
                                    {.input = source});
   EXPECT_NE(result.status, 0);
-  EXPECT_TRUE(mentions(
-      result.err, {"cannot read this type", "cannot store this element's type", "needs a `name`",
-                   "not among the fields", "escape validate()", "Only a container field"}));
+  EXPECT_MENTIONS(result.err, "cannot read this type", "cannot store this element's type",
+                  "needs a `name`", "not among the fields", "escape validate()",
+                  "Only a container field");
 }
 
 }  // namespace

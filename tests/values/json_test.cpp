@@ -5,6 +5,7 @@
 #include <random>
 
 #include "samples.h"
+#include "support/errors.h"
 
 namespace tenure {
 namespace {
@@ -16,11 +17,7 @@ constexpr JsonOptions typed{.typed = true};
 void expect_round_trip(const Value& value) { EXPECT_EQ(from_json(to_json(value), typed), value); }
 
 void expect_refused(const std::string& text, const char* words, const JsonOptions& options = {}) {
-  try {
-    ADD_FAILURE() << text << " was read as " << from_json(text, options);
-  } catch (const InvalidArgument& error) {
-    EXPECT_PRED_FORMAT2(testing::IsSubstring, words, error.what());
-  }
+  EXPECT_ERROR(from_json(text, options), InvalidArgument, words) << text;
 }
 
 TEST(Json, EveryValueReadsBack) {
