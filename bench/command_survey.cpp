@@ -53,7 +53,7 @@ void survey_command(const Site& site, size_t size, benchmark::UserCounters& coun
   counters["empty_program"] = time_program({"/bin/true"});
 }
 
-const bool registered = [] {
+[[maybe_unused]] const bool registered = [] {
   for (const std::string backend : {"rocksdb", "attached", "redis"}) {
     for (const size_t size : {10, 100'000}) {
       add_survey("cli", backend, size, survey_command);

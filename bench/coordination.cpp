@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "placement.h"
+#include "site.h"
 #include "support/store_wrapper.h"
 #include "targets.h"
 
@@ -36,7 +37,7 @@ struct Scene {
 // prepare(ns) returns the work of one iteration, which makes `calls` calls.
 template <class Prepare>
 void count_round_trips(benchmark::State& state, int calls, const Prepare& prepare) {
-  if (!test::RedisServer::installed()) return state.SkipWithError("no redis-server on PATH");
+  if (!has_redis_or_skips(state)) return;
   const Scene scene;
   const auto work = prepare(scene.ns);
   const size_t round_trips = scene.store->round_trips_of([&] {
@@ -75,8 +76,10 @@ void contended_increment(benchmark::State& state) {
 }
 
 // From just before unlock() until the waiter's lock() has returned.
-void time_wake_ups(benchmark::State& state, const std::string& url) {
-  const Namespace ns = Domain::open(url, "bench").ensure_namespace("main");
+void time_wake_ups(benchmark::State& state, const char* backend) {
+  if (!Site::exists_or_skips(backend, state)) return;
+  const Site site(backend);
+  const Namespace ns = Domain::open(site.url(), "bench").ensure_namespace("main");
   std::vector<double> millis;
   for ([[maybe_unused]] auto iteration : state) {
     Lock held = ns.lock("job");
@@ -96,19 +99,6 @@ void time_wake_ups(benchmark::State& state, const std::string& url) {
   state.counters["worst_ms"] = millis.back();
 }
 
-void wake_in_memory(benchmark::State& state) { time_wake_ups(state, "memory:"); }
-
-void wake_on_rocksdb(benchmark::State& state) {
-  const test::TempDir directory;
-  time_wake_ups(state, "rocksdb:" + directory.path().string());
-}
-
-void wake_on_redis(benchmark::State& state) {
-  if (!test::RedisServer::installed()) return state.SkipWithError("no redis-server on PATH");
-  const test::RedisServer server;
-  time_wake_ups(state, server.url());
-}
-
 void counted(benchmark::internal::Benchmark* runs) { runs->Iterations(2000)->UseRealTime(); }
 void woken(benchmark::internal::Benchmark* runs) { runs->Iterations(300)->UseManualTime(); }
 
@@ -120,9 +110,9 @@ BENCHMARK_CAPTURE(read_by_handle, direct, "direct")->Apply(counted);
 BENCHMARK_CAPTURE(read_by_handle, alias_of_named, "alias_of_named")->Apply(counted);
 BENCHMARK_CAPTURE(read_by_handle, alias_of_nested, "alias_of_nested")->Apply(counted);
 BENCHMARK(contended_increment)->Iterations(3)->UseRealTime();
-BENCHMARK(wake_in_memory)->Name("lock_wake/memory")->Apply(woken);
-BENCHMARK(wake_on_rocksdb)->Name("lock_wake/rocksdb")->Apply(woken);
-BENCHMARK(wake_on_redis)->Name("lock_wake/redis")->Apply(woken);
+BENCHMARK_CAPTURE(time_wake_ups, memory, "memory")->Name("lock_wake/memory")->Apply(woken);
+BENCHMARK_CAPTURE(time_wake_ups, rocksdb, "rocksdb")->Name("lock_wake/rocksdb")->Apply(woken);
+BENCHMARK_CAPTURE(time_wake_ups, redis, "redis")->Name("lock_wake/redis")->Apply(woken);
 
 }  // namespace
 }  // namespace tenure::bench

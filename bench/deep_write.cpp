@@ -4,6 +4,7 @@
 #include <tenure/tenure.h>
 
 #include "placement.h"
+#include "site.h"
 #include "support/redis_server.h"
 #include "support/temp_dir.h"
 #include "targets.h"
@@ -47,7 +48,7 @@ void on_rocksdb(benchmark::State& state) {
 }
 
 void on_redis(benchmark::State& state) {
-  if (!test::RedisServer::installed()) return state.SkipWithError("no redis-server on PATH");
+  if (!has_redis_or_skips(state)) return;
   const test::RedisServer server;
   const SameCore placement(server);
   time_writes(state, server.url());

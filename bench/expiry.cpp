@@ -2,7 +2,6 @@
 // while their tables grow.
 
 #include <algorithm>
-#include <deque>
 #include <future>
 #include <thread>
 
@@ -128,11 +127,9 @@ void add(const std::string& name, Scenario scenario) {
 }
 
 void add_with_read_targets(const std::string& name, Scenario scenario) {
-  static std::deque<std::string> names;  // Targets borrow them.
-  const auto kept = [&](const char* suffix) { return names.emplace_back(name + suffix).c_str(); };
   add(name, scenario);
-  const Ceiling nearly_all(kept("/tenure#p999_ms"), 1);
-  const Target worst(kept("/tenure#worst_ms"), 5, kept("/valkey#worst_ms"));
+  const Ceiling nearly_all(name + "/tenure#p999_ms", 1);
+  const Target worst(name + "/tenure#worst_ms", 5, name + "/valkey#worst_ms");
 }
 
 [[maybe_unused]] const bool registered = [] {

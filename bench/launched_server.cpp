@@ -1,11 +1,5 @@
 #include "launched_server.h"
 
-#include <unistd.h>
-
-#include <ctime>
-#include <fstream>
-#include <stdexcept>
-
 #include "support/loopback.h"
 
 namespace tenure::bench {
@@ -39,23 +33,6 @@ bool LaunchedServer::runs_or_skips(benchmark::State& state) {
   if (process_.running()) return true;
   state.SkipWithError(("skipped: cannot run the " + kind_ + " server").c_str());
   return false;
-}
-
-double cpu_seconds(int pid) {
-  clockid_t clock{};
-  timespec time{};
-  if (clock_getcpuclockid(pid, &clock) != 0 || clock_gettime(clock, &time) != 0) {
-    throw std::runtime_error("cannot read a process's CPU time");
-  }
-  return static_cast<double>(time.tv_sec) + (1e-9 * static_cast<double>(time.tv_nsec));
-}
-
-double resident_bytes(int pid) {
-  std::ifstream pages("/proc/" + std::to_string(pid) + "/statm");
-  double mapped = 0;
-  double resident = 0;
-  if (!(pages >> mapped >> resident)) throw std::runtime_error("cannot read a process's memory");
-  return resident * getpagesize();
 }
 
 }  // namespace tenure::bench

@@ -28,8 +28,4 @@ class LaunchedServer {
   test::Process process_;
 };
 
-// Of all the threads of a process so far.
-double cpu_seconds(int pid);
-double resident_bytes(int pid);
-
 }  // namespace tenure::bench

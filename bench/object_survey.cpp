@@ -4,7 +4,6 @@
 #include <absl/strings/str_cat.h>
 
 #include <algorithm>
-#include <deque>
 #include <map>
 
 #include "object_scene.h"
@@ -116,7 +115,6 @@ constexpr double most_growth = 10;
 
 void add(std::span<const Feature> features, std::string_view backend, Scale small, Scale large,
          std::string_view figure) {
-  static std::deque<std::string> names;
   for (const Feature& feature : features) {
     const auto add_at = [&](Scale scale) {
       const std::string name =
@@ -125,9 +123,9 @@ void add(std::span<const Feature> features, std::string_view backend, Scale smal
           ->Iterations(scale.iterations)
           ->UseManualTime()
           ->Unit(benchmark::kMicrosecond);
-      return names.emplace_back(name + std::string(figure)).c_str();
+      return name + std::string(figure);
     };
-    const char* peer = add_at(small);
+    const std::string peer = add_at(small);
     const Target grows_no_faster(add_at(large), 1 / most_growth, peer);
   }
 }

@@ -4,6 +4,7 @@
 
 #include "placement.h"
 #include "redis_peer.h"
+#include "site.h"
 #include "support/store_wrapper.h"
 #include "targets.h"
 #include "workload.h"
@@ -56,7 +57,7 @@ constexpr auto operations = std::to_array<std::pair<const char*, Operation>>({
 });
 
 void time_operation(benchmark::State& state, Operation operation, Names names) {
-  if (!test::RedisServer::installed()) return state.SkipWithError("no redis-server on PATH");
+  if (!has_redis_or_skips(state)) return;
   Scene scene;
   size_t first = 0;
   scene.choose_names(first);

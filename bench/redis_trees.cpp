@@ -8,6 +8,7 @@
 
 #include "placement.h"
 #include "redis_peer.h"
+#include "site.h"
 #include "targets.h"
 #include "workload.h"
 
@@ -60,7 +61,7 @@ constexpr auto operations = std::to_array<std::pair<const char*, Operation>>({
 });
 
 void time_operation(benchmark::State& state, Operation operation, Cores cores) {
-  if (!test::RedisServer::installed()) return state.SkipWithError("no redis-server on PATH");
+  if (!has_redis_or_skips(state)) return;
   static Scene scene;
   const Placement placement(scene.server, cores);
   for ([[maybe_unused]] auto iteration : state) operation(scene);

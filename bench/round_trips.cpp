@@ -1,9 +1,10 @@
 // Object operations on a local Redis: the round trips that each takes, and its latency beside that
-// of a bare GET through hiredis. tests/objects/storage_test.cpp holds the counts to their limits.
+// of a bare GET through hiredis. tests/objects/round_trips_test.cpp holds the counts to limits.
 
 #include <tenure/tenure.h>
 
 #include "redis_peer.h"
+#include "site.h"
 #include "support/store_wrapper.h"
 #include "targets.h"
 #include "workload.h"
@@ -61,7 +62,7 @@ constexpr auto operations = std::to_array<Operation>({
 });
 
 void time_operation(benchmark::State& state, const Operation& operation, const Policy& policy) {
-  if (!test::RedisServer::installed()) return state.SkipWithError("no redis-server on PATH");
+  if (!has_redis_or_skips(state)) return;
   Scene scene(policy);
   operation.run(scene);  // Loads the script.
   const size_t trips = scene.store->round_trips_of([&] {
@@ -71,7 +72,7 @@ void time_operation(benchmark::State& state, const Operation& operation, const P
 }
 
 void bare_get(benchmark::State& state) {
-  if (!test::RedisServer::installed()) return state.SkipWithError("no redis-server on PATH");
+  if (!has_redis_or_skips(state)) return;
   const test::RedisServer server;
   RedisPeer peer(server);
   Workload workload(key_count);

@@ -13,15 +13,19 @@
 
 namespace tenure::bench {
 
+// Marks the benchmark as skipped if Redis is not installed.
+inline bool has_redis_or_skips(benchmark::State& state) {
+  if (test::RedisServer::installed()) return true;
+  state.SkipWithError("no redis-server on PATH");
+  return false;
+}
+
 // An empty store on "memory", "rocksdb", "attached" (a directory that another process owns),
 // "served" (`memory:` behind the server) or "redis".
 class Site {
  public:
-  // Marks the benchmark as skipped if the backend's server is not installed.
   static bool exists_or_skips(std::string_view backend, benchmark::State& state) {
-    if (backend != "redis" || test::RedisServer::installed()) return true;
-    state.SkipWithError("no redis-server on PATH");
-    return false;
+    return backend != "redis" || has_redis_or_skips(state);
   }
 
   explicit Site(std::string_view backend) {

@@ -155,7 +155,7 @@ void survey_strings(const Site& site, size_t bytes, benchmark::UserCounters& cou
   }
 }
 
-const bool registered = [] {
+[[maybe_unused]] const bool registered = [] {
   for (const std::string backend : {"memory", "rocksdb", "attached", "served", "redis"}) {
     for (const size_t size : {10, 1'000'000}) {
       add_survey("commands", backend, size, survey_commands);

@@ -7,6 +7,7 @@
 #include <random>
 
 #include "redis_peer.h"
+#include "site.h"
 #include "targets.h"
 
 namespace tenure::bench {
@@ -64,7 +65,7 @@ struct Scene {
 };
 
 void bare_get(benchmark::State& state) {
-  if (!test::RedisServer::installed()) return state.SkipWithError("no redis-server on PATH");
+  if (!has_redis_or_skips(state)) return;
   RedisPeer peer(Scene::shared().server);
   const std::string bytes(large * sizeof(double), 'x');
   peer.call({"SET", "column", bytes});
@@ -99,13 +100,13 @@ constexpr auto reads = std::to_array<Operation>({
 });
 
 void time_read(benchmark::State& state, const Operation& operation, int64_t rows) {
-  if (!test::RedisServer::installed()) return state.SkipWithError("no redis-server on PATH");
+  if (!has_redis_or_skips(state)) return;
   const Table table = Scene::shared().table(operation.labels, rows);
   for ([[maybe_unused]] auto iteration : state) operation.run(table, rows);
 }
 
 void time_append(benchmark::State& state, Labels labels, int64_t rows) {
-  if (!test::RedisServer::installed()) return state.SkipWithError("no redis-server on PATH");
+  if (!has_redis_or_skips(state)) return;
   for ([[maybe_unused]] auto iteration : state) {
     state.PauseTiming();
     const Table table = Scene::shared().table(labels, rows);

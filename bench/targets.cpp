@@ -37,12 +37,13 @@ std::optional<double> ratio_of(const Target& target, const std::map<std::string,
 
 }  // namespace
 
-Target::Target(const char* subject_name, double wanted, const char* peer_name)
-    : subject(subject_name), times(wanted), peer(peer_name) {
+Target::Target(std::string subject_name, double wanted, std::string peer_name)
+    : subject(std::move(subject_name)), times(wanted), peer(std::move(peer_name)) {
   targets().push_back(*this);
 }
 
-Ceiling::Ceiling(const char* counter_name, double limit) : counter(counter_name), most(limit) {
+Ceiling::Ceiling(std::string counter_name, double limit)
+    : counter(std::move(counter_name)), most(limit) {
   ceilings().push_back(*this);
 }
 

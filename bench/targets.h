@@ -17,18 +17,18 @@ namespace tenure::bench {
 // Names that end in "/" stand for the geometric mean of the targets under them. "NAME#COUNTER"
 // stands for that counter in place of the time; less must be better.
 struct Target {
-  Target(const char* subject_name, double wanted, const char* peer_name);
+  Target(std::string subject_name, double wanted, std::string peer_name);
 
-  const char* subject;
+  std::string subject;
   double times;
-  const char* peer;
+  std::string peer;
 };
 
 // A target with no peer: "NAME#COUNTER" is to be at most `most`.
 struct Ceiling {
-  Ceiling(const char* counter_name, double limit);
+  Ceiling(std::string counter_name, double limit);
 
-  const char* counter;
+  std::string counter;
   double most;
 };
 

@@ -5,7 +5,6 @@
 #include <absl/strings/str_cat.h>
 #include <tenure/tenure.h>
 
-#include <deque>
 #include <latch>
 #include <thread>
 
@@ -101,16 +100,14 @@ void time_calls(benchmark::State& state, Prepare prepare, size_t objects, Layout
 }
 
 void register_runs(const char* call, Prepare prepare, size_t objects) {
-  static std::deque<std::string> names;  // A Target keeps only pointers.
   const auto add = [&](Layout layout) {
-    const char* name =
-        names.emplace_back(absl::StrCat("threads/", call, "/", objects, "/", layout.name)).c_str();
-    benchmark::RegisterBenchmark(name, time_calls, prepare, objects, layout)
+    std::string name = absl::StrCat("threads/", call, "/", objects, "/", layout.name);
+    benchmark::RegisterBenchmark(name.c_str(), time_calls, prepare, objects, layout)
         ->Iterations(1)
         ->UseManualTime();
     return name;
   };
-  const char* one = add({"one", 1, 1});
+  const std::string one = add({"one", 1, 1});
   const Target scales(add({"two", 2, 1}), 1.7, one);
   add({"apart", 2, 2});
 }
