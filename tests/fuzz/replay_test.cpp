@@ -42,11 +42,11 @@ void replay(const Target& target, size_t mutations) {
   }
 }
 
-TEST(Fuzz, Addresses) { replay(addresses(), 2000); }
-TEST(Fuzz, Journal) { replay(journal(), 100); }
-TEST(Fuzz, Requests) { replay(requests(), 1000); }
-TEST(Fuzz, Stored) { replay(stored(), 500); }
-TEST(Fuzz, Texts) { replay(texts(), 2000); }
+TEST(PropertiesHold, ForAddresses) { replay(addresses(), 2000); }
+TEST(PropertiesHold, ForJournals) { replay(journal(), 100); }
+TEST(PropertiesHold, ForRequests) { replay(requests(), 1000); }
+TEST(PropertiesHold, ForStoredObjects) { replay(stored(), 500); }
+TEST(PropertiesHold, ForTexts) { replay(texts(), 2000); }
 
 }  // namespace
 }  // namespace tenure::fuzz

@@ -106,17 +106,21 @@ class Driver {
   void write_name();
   void read_name();
   void use_path();
+  Value increment_name(const std::string& name, int by, const std::optional<Policy>& policy);
+
+  // lifetime_operations.cpp
   void use_object(const Handle& handle);
   void use_lock();
   void use_domain();
   void pass_time(Millis step);
   void end_lease();
-  Value increment_name(const std::string& name, int by, const std::optional<Policy>& policy);
+
+  // list_operations.cpp
+  void write_list(const Handle& handle);
+  void read_list(const Handle& handle);
 
   // container_operations.cpp
   void use_container(const Handle& handle);
-  void write_list(const Handle& handle);
-  void read_list(const Handle& handle);
   void use_dict(const Handle& handle);
   void use_set(const Handle& handle);
   // By key, or by index in a list. Null if there is none.

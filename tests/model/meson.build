@@ -1,16 +1,17 @@
 model_test = executable(
   'model_test',
   files(
-    '../objects/objects.cpp',
     'arguments.cpp',
     'container_operations.cpp',
     'driver.cpp',
+    'lifetime_operations.cpp',
+    'list_operations.cpp',
     'model.cpp',
     'model_settlement.cpp',
     'model_test.cpp',
     'name_operations.cpp',
   ),
-  dependencies: test_support,
+  dependencies: object_test_support,
 )
 
 foreach backend : test_backends

@@ -193,5 +193,16 @@ TEST_P(Domains, UrisReadBackAndBadOnesAreRefused) {
   }
 }
 
+class MemoryStores : public ObjectTest {};
+TENURE_ON_BACKENDS(MemoryStores, "memory");
+
+TEST_P(MemoryStores, HaveSeparateDataAndClocks) {
+  const Namespace other = Domain::open("memory:", "shop").ensure_namespace("main");
+  other.set("name", 1, Policy::ttl(1h));
+  EXPECT_FALSE(ns.contains("name"));
+  advance(2h);
+  EXPECT_EQ(other.get("name"), 1);
+}
+
 }  // namespace
 }  // namespace tenure::test

@@ -140,6 +140,18 @@ TEST_P(Lifetimes, EveryMethodThatCreatesANameTakesAPolicy) {
   EXPECT_EQ(ns.names(), Names{"e"});
 }
 
+TEST_P(Lifetimes, ARateLimiterStartsAgainWithItsTtl) {
+  for (int window = 0; window < 2; ++window) {
+    EXPECT_EQ(ns.increment("hits", 1, Policy::ttl(1h)), 1);
+    EXPECT_EQ(ns.increment("hits", 1, Policy::ttl(1h)), 2);
+    EXPECT_TRUE(has_left(ns.object("hits"), 1h));
+    advance(1h);
+  }
+  EXPECT_TRUE(is_consistent());
+  reclaim();
+  EXPECT_TRUE(only_bookkeeping_is_left());
+}
+
 TEST_P(Lifetimes, OnlyTheNewestPolicyActsAfterEachOfTheNineChanges) {
   const auto policies = [](Millis lifetime) {
     return std::vector{Policy::permanent(), Policy::ttl(lifetime), Policy::sliding(lifetime)};

@@ -68,7 +68,7 @@ TEST_P(Lists, SlicesAreHalfOpenAndClamped) {
   }
 }
 
-TEST_P(Lists, PushAndPopAtBothEnds) {
+TEST_P(Lists, PushAndPopWorkAtBothEnds) {
   const List list = make("[]");
   EXPECT_TRUE(list.empty());
   EXPECT_EQ(list.push_back(2), 1U);

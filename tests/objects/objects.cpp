@@ -127,10 +127,11 @@ Value nested(int levels) {
   return value;
 }
 
-void in_parallel(const std::function<void(int)>& work) {
-  std::array<std::jthread, 4> threads;
-  for (int number = 0; std::jthread & thread : threads) {
-    thread = std::jthread([&work, own = number++] { EXPECT_NO_THROW(work(own)); });
+void in_parallel(int count, const std::function<void(int)>& work) {
+  std::vector<std::jthread> threads;
+  threads.reserve(count);
+  for (int number = 0; number < count; ++number) {
+    threads.emplace_back([&work, number] { EXPECT_NO_THROW(work(number)); });
   }
 }
 

@@ -56,7 +56,8 @@ Array numbers(int count);
 Array rows(int count, int mark = 0);
 // `levels` lists, one inside the other, around the string "core".
 Value nested(int levels);
-// Runs `work` on four threads at once, giving each its number.
-void in_parallel(const std::function<void(int)>& work);
+// Runs `work` on `count` threads at once, or else on four, giving each its number.
+void in_parallel(int count, const std::function<void(int)>& work);
+inline void in_parallel(const std::function<void(int)>& work) { in_parallel(4, work); }
 
 }  // namespace tenure::test

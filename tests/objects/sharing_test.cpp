@@ -1,3 +1,5 @@
+// Aliases, containers with several holders, and who owns what is shared.
+
 #include <algorithm>
 
 #include "objects.h"
@@ -275,15 +277,6 @@ TEST_P(Sharing, ExpiryStepsAloneReclaimStaleAliasesAndReferrerEntries) {
   }
 }
 
-TEST_P(Sharing, ARateLimiterStartsAgainWithItsTtl) {
-  for (int window = 0; window < 2; ++window) {
-    EXPECT_EQ(ns.increment("hits", 1, Policy::ttl(1h)), 1);
-    EXPECT_EQ(ns.increment("hits", 1, Policy::ttl(1h)), 2);
-    EXPECT_TRUE(has_left(ns.object("hits"), 1h));
-    advance(1h);
-  }
-}
-
 TEST_P(Sharing, ALockAndALeaseOutliveTheirDomain) {
   const Lock lock = through(store).lock("job");
   Lease lease = through(store).grant_lease(1h);
@@ -291,17 +284,6 @@ TEST_P(Sharing, ALockAndALeaseOutliveTheirDomain) {
   EXPECT_FALSE(lock.lost());
   lease.revoke();
   EXPECT_FALSE(ns.contains("worker"));
-}
-
-class MemoryStores : public ObjectTest {};
-TENURE_ON_BACKENDS(MemoryStores, "memory");
-
-TEST_P(MemoryStores, HaveSeparateDataAndClocks) {
-  const Namespace other = Domain::open("memory:", "shop").ensure_namespace("main");
-  other.set("name", 1, Policy::ttl(1h));
-  EXPECT_FALSE(ns.contains("name"));
-  advance(2h);
-  EXPECT_EQ(other.get("name"), 1);
 }
 
 }  // namespace

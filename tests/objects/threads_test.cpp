@@ -13,14 +13,6 @@
 namespace tenure::test {
 namespace {
 
-void on_threads(int count, const std::function<void(int)>& work) {
-  std::vector<std::jthread> threads;
-  threads.reserve(count);
-  for (int number = 0; number < count; ++number) {
-    threads.emplace_back([&work, number] { EXPECT_NO_THROW(work(number)); });
-  }
-}
-
 class Threads : public ObjectTest {
  protected:
   void create_tree() {
@@ -50,7 +42,7 @@ class Threads : public ObjectTest {
     const List queue = ns.list("queue");
     std::atomic<int> started = 0;
     std::atomic<bool> finished = false;
-    on_threads(4, [&](int number) {
+    in_parallel(4, [&](int number) {
       if (number == 0) {
         EXPECT_TRUE(eventually([&] { return started == 3; }));
         EXPECT_NO_THROW(work(queue));
@@ -81,7 +73,7 @@ TEST_P(Threads, EightDoMixedWorkOnOneTreeBesideGc) {
   {
     const Domain collecting = Domain::open(store, "shop", {.gc_interval = 5ms});
     const Namespace shared = collecting.get_namespace("main");
-    on_threads(8, [&](int worker) { taken.at(worker) = do_mixed_work(shared, worker); });
+    in_parallel(8, [&](int worker) { taken.at(worker) = do_mixed_work(shared, worker); });
   }
   Ids all;
   for (const Ids& ids : taken) all.insert(all.end(), ids.begin(), ids.end());
@@ -113,7 +105,7 @@ TEST_P(Threads, OfTwoReferencesThatWouldCloseACycleOneIsRefused) {
     ns.set_many({{"0", Array{}}, {"1", Array{}}});
     const std::array lists{ns.list("0"), ns.list("1")};
     std::atomic<int> refused = 0;
-    on_threads(2, [&](int own) {
+    in_parallel(2, [&](int own) {
       try {
         lists.at(own).push_back(lists.at(1 - own));
       } catch (const CyclicReference&) {
@@ -131,7 +123,7 @@ TEST_P(Threads, ASlowUpdateFinishesBesideSteadyIncrements) {
   ns.set("count", 0);
   std::atomic<bool> finished = false;
   int increments = 0;
-  on_threads(2, [&](int number) {
+  in_parallel(2, [&](int number) {
     if (number == 0) {
       ns.update("count", [](const std::optional<Value>& old) {
         std::this_thread::sleep_for(30ms);

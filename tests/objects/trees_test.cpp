@@ -145,6 +145,20 @@ TEST_P(Trees, PathsThatLeadNowhereSaySoAndCreateNothing) {
   EXPECT_EQ(ns.names(), Names{"ada"});
 }
 
+TEST_P(Trees, APathThroughAnotherTreeNamesItInErrors) {
+  ns.set("other", Map{{"n", 1}}, Policy::ttl(10min));
+  ns.set("tree", Array{ns.get("other")});
+  EXPECT_EQ(ns["tree"][0]["n"].increment(), 2);
+  EXPECT_ERROR(ns["tree"][0]["absent"].get(), NotFound, "main/other");
+  EXPECT_ERROR(ns["tree"][0]["n"].increment(INT64_MAX), InvalidArgument, "main/other");
+  Value deep;
+  for (int i = 0; i < 512; ++i) deep = Array{deep};
+  EXPECT_ERROR(ns["tree"][0]["n"] = deep, LimitExceeded, "main/other");
+  EXPECT_EQ(ns["tree"][0]["n"].get(), 2);
+  advance(11min);
+  EXPECT_ERROR(ns["tree"][0]["n"].get(), NotFound, "has expired");
+}
+
 TEST_P(Trees, EveryWayOfLettingGoDeletesTheWholeSubtree) {
   const std::vector<std::function<void(const List&, const Dict&)>> ways{
       [](auto& list, auto& dict) { list.erase(0), dict.erase("k"); },

@@ -2,6 +2,7 @@ power_tests = executable(
   'power_tests',
   files(
     'damage_test.cpp',
+    'failed_expiry_test.cpp',
     'full_disk_test.cpp',
     'io_error_test.cpp',
     'power_cut_test.cpp',

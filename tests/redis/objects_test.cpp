@@ -105,5 +105,24 @@ TEST_F(RedisObjects, AreReadFromAReplica) {
   EXPECT_THROW(ns.erase("tree"), StorageError);
 }
 
+TEST(WideReads, WorkWhereTheServerRefusesATransaction) {
+  TENURE_REQUIRE_REDIS();
+  using Words = std::vector<std::string>;
+  Array keys;
+  for (int key = 0; key < 20; ++key) keys.push_back(key);
+  for (const Words& refusal : {Words{"PING"},
+                               {"ACL", "SETUSER", "default", "-multi"},
+                               {"ACL", "SETUSER", "default", "-exec"},
+                               {"CONFIG", "SET", "maxmemory", "1"}}) {
+    const RedisServer server;
+    const Namespace own = Domain::open(server.url(), "shop").ensure_namespace("main");
+    own.set("d", Map{{7, "seven"}});
+    const Dict dict = own.dict("d");
+    server.command(refusal);
+    for (int i = 0; i < 2; ++i) EXPECT_EQ(dict.get_many(keys)[7], "seven");
+    EXPECT_EQ(dict.size(), 1U);
+  }
+}
+
 }  // namespace
 }  // namespace tenure::test

@@ -1,8 +1,8 @@
 tables_test = executable(
   'tables_test',
-  files('dict_changes_test.cpp', 'tables_test.cpp', 'versions_test.cpp', '../objects/objects.cpp'),
+  files('tables_test.cpp', 'versions_test.cpp'),
   cpp_args: '-DTENURE_COMMAND="@0@"'.format(tenure_command.full_path()),
-  dependencies: test_support,
+  dependencies: object_test_support,
 )
 foreach backend : test_backends + ['cluster']
   test(

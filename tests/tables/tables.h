@@ -2,7 +2,7 @@
 
 #include <tenure/table.h>
 
-#include "../objects/objects.h"
+#include "objects/objects.h"
 
 namespace tenure::test {
 

@@ -8,7 +8,6 @@ endforeach
 types_test = executable(
   'types_test',
   files(
-    '../objects/objects.cpp',
     'codecs_test.cpp',
     'programs_test.cpp',
     'records_test.cpp',
@@ -19,7 +18,7 @@ types_test = executable(
     '-DTENURE_SOURCE="@0@"'.format(meson.project_source_root()),
   ],
   include_directories: include_directories('../../tools'),
-  dependencies: test_support,
+  dependencies: object_test_support,
 )
 
 foreach backend : test_backends

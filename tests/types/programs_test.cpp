@@ -18,21 +18,21 @@ class Examples : public BackendTest {
 // Not on "cold", whose memory limit leaves another process no room.
 TENURE_ON_BACKENDS(Examples, "memory", "rocksdb", "attached", "served", "redis");
 
-TEST_P(Examples, StandardTypes) {
+TEST_P(Examples, StandardTypesConvertOrNameWhatIsLost) {
   EXPECT_EQ(output_of(TENURE_STANDARD_TYPES), R"([[1,2],[3,300]]
 at [1][1]: the requested type cannot hold 300 exactly
 120 s
 )");
 }
 
-TEST_P(Examples, Codecs) {
+TEST_P(Examples, CodecsStoreAColourAndACounter) {
   EXPECT_EQ(output_of(TENURE_CODECS), R"("teal"
 2
 {"__type__":"counter","counts":{"be":2,"not":1,"or":1,"to":2}}
 )");
 }
 
-TEST_P(Examples, Records) {
+TEST_P(Examples, RecordsChangeByFieldAndAreValidated) {
   EXPECT_EQ(output_of(TENURE_RECORDS), R"(41
 37
 {"__type__":"person","age":37,"name":"Ada","tags":["vip"]}

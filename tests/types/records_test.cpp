@@ -1,12 +1,12 @@
 // Structs that are stored whole or live.
 
+#include <tenure/record.h>
+#include <tenure/table.h>
+
 #include "examples/colour.h"
 #include "examples/counter.h"
 #include "objects/objects.h"
 #include "support/store_wrapper.h"
-
-#include <tenure/record.h>
-#include <tenure/table.h>
 
 namespace tenure::test {
 namespace {

@@ -1,8 +1,8 @@
 // The standard library's types.
 
-#include "objects/objects.h"
-
 #include <tenure/standard.h>
+
+#include "objects/objects.h"
 
 namespace tenure::test {
 namespace {

@@ -1,4 +1,4 @@
-// What the object model asks of its store: which keys, and how many calls.
+// How many calls the object model makes to its store, and how much it reads.
 
 #include "objects.h"
 #include "support/store_wrapper.h"
@@ -6,86 +6,22 @@
 namespace tenure::test {
 namespace {
 
-std::string key(const std::string& rest) { return "tenure:{shop:main}:" + rest; }
-
-class Layout : public ObjectTest {
+class RoundTrips : public ObjectTest {
  protected:
-  template <class... Args>
-  std::string text(Op op, const Args&... args) {
-    return std::string(store->call(op, args...)[0].text());
+  void SetUp() override {
+    ObjectTest::SetUp();
+    if (!IsSkipped()) counter = std::make_shared<CountingStore>(store);
   }
+
+  std::shared_ptr<CountingStore> counter;
 };
-// As a proxy that resends does: the caller hears only of the second run.
-class RepeatingStore final : public StoreWrapper {
- public:
-  using StoreWrapper::StoreWrapper;
-
-  void execute(const BatchView& batch, Replies& replies) override {
-    StoreWrapper::execute(batch, replies);
-    StoreWrapper::execute(batch, replies);
-  }
-};
-
-TEST_P(Layout, AStoreThatRunsAWriteTwiceGetsAnErrorAndNoDamage) {
-  ns.set("tree", rows(2));
-  const Namespace client = through(std::make_shared<RepeatingStore>(store));
-  EXPECT_ERROR(client.set("tree", rows(3)), OutcomeUnknown, "main/tree");
-  EXPECT_EQ(ns["tree"].snapshot(), Value(rows(3)));
-  EXPECT_TRUE(is_consistent());
-}
-
-TENURE_ON_EVERY_BACKEND(Layout);
-
-TEST_P(Layout, ScalarsAndFlatContainersHaveOnlyTheirOwnKeys) {
-  EXPECT_EQ(all_keys(), (Names{"tenure:domains", key("namespace"), "tenure:{shop}:domain",
-                               "tenure:{shop}:namespaces"}));
-  ns.set("count", 1, Policy::ttl(10min));
-  ns.set("flat", Array{1}, Policy::ttl(10min));
-  EXPECT_EQ(data_keys(), (Names{key("obj:count"), key("obj:flat"), key("raw:flat")}));
-}
-
-TEST_P(Layout, ElementsAreReadableTextInNativeCollections) {
-  ns.set("list", Array{"tea", Date(2027, 1, 2), -42});
-  ns.set("dict", Map{{"n", 41}});
-  ns.set("set", ValueSet{"tea"});
-  EXPECT_EQ(text(Op::lindex, key("raw:list"), 0), "str:tea");
-  EXPECT_EQ(text(Op::lindex, key("raw:list"), 1), "date:2027-01-02");
-  EXPECT_EQ(text(Op::lindex, key("raw:list"), 2), "-42");
-  EXPECT_EQ(text(Op::srandmember, key("raw:set")), "str:tea");
-  store->call(Op::hincrby, key("raw:dict"), "str:n", 1);
-  EXPECT_EQ(ns.dict("dict").get("n"), 42);
-}
-
-TEST_P(Layout, AChildHasKeysOfItsOwnWithNoDeadline) {
-  ns.set("doc", json("[[1]]"), Policy::ttl(10min));
-  const std::string child = ns.list("doc").list(0).canonical_name();
-  EXPECT_TRUE(text(Op::lindex, key("raw:doc"), 0).starts_with("ref:"));
-  EXPECT_EQ(store->ttl(key("obj:doc")).state, KeyTtl::State::expiring);
-  EXPECT_EQ(store->ttl(key("obj:" + child)).state, KeyTtl::State::no_deadline);
-  EXPECT_EQ(text(Op::lindex, key("raw:" + child), 0), "1");
-  for (const std::string& name : data_keys()) EXPECT_TRUE(name.starts_with(key(""))) << name;
-}
-
-TEST_P(Layout, BadStoredBytesAreCorruption) {
-  ns.set("list", Array{1});
-  for (const char* bad : {"", "no type", "date:soon", "ref:", "007"}) {
-    store->call(Op::lset, key("raw:list"), 0, bad);
-    EXPECT_ERROR(ns.list("list").get(0), Corruption) << bad;
-    EXPECT_ERROR(ns.list("list").snapshot(), Corruption) << bad;
-  }
-  store->call(Op::hset, key("obj:odd"), "unknown", "field");
-  store->set(key("obj:text"), "not a record");
-  EXPECT_ERROR(ns.get("text"), Corruption, "text");
-  EXPECT_ERROR(ns.get("odd"), Error, "odd");
-}
-
-class RoundTrips : public ObjectTest {};
 TENURE_ON_EVERY_BACKEND(RoundTrips);
 
 #define EXPECT_ONE_TRIP(statement) EXPECT_EQ(counter->round_trips_of([&] { statement; }), 1U)
+#define EXPECT_TRIPS_AT_MOST(most, statement) \
+  EXPECT_LE(counter->round_trips_of([&] { statement; }), most##U)
 
 TEST_P(RoundTrips, AScalarTakesOneUnderTheDefaultPolicy) {
-  const auto counter = std::make_shared<CountingStore>(store);
   for (const Policy& policy : {Policy::permanent(), Policy::ttl(1h), Policy::sliding(1h)}) {
     SCOPED_TRACE(policy);
     ns.clear();
@@ -103,16 +39,15 @@ TEST_P(RoundTrips, AScalarTakesOneUnderTheDefaultPolicy) {
 }
 
 TEST_P(RoundTrips, AThousandScalarsTakeAtMostTwoToSetOrGet) {
-  const auto counter = std::make_shared<CountingStore>(store);
   const Namespace counted = through(counter);
   Names names;
   for (int i = 0; i < 1000; ++i) names.push_back(std::to_string(i));
   const auto expect_two_each = [&](const Value& value) {
     std::vector<Namespace::Entry> entries;
     for (const std::string& name : names) entries.emplace_back(name, value);
-    EXPECT_LE(counter->round_trips_of([&] { counted.set_many(entries); }), 2U);
+    EXPECT_TRIPS_AT_MOST(2, counted.set_many(entries));
     const std::vector<std::optional<Value>> expected(names.size(), value);
-    EXPECT_LE(counter->round_trips_of([&] { EXPECT_EQ(counted.get_many(names), expected); }), 2U);
+    EXPECT_TRIPS_AT_MOST(2, EXPECT_EQ(counted.get_many(names), expected));
   };
   expect_two_each("new");
   expect_two_each("existing");
@@ -128,7 +63,6 @@ TEST_P(RoundTrips, AThousandScalarsTakeAtMostTwoToSetOrGet) {
 }
 
 TEST_P(RoundTrips, AHandleInUseTakesOneAtAnyDepth) {
-  const auto counter = std::make_shared<CountingStore>(store);
   const Namespace counted = through(counter);
   const auto expect_one_each = [&](const List& list, const Dict& dict) {
     list.push_back(0);
@@ -149,58 +83,63 @@ TEST_P(RoundTrips, AHandleInUseTakesOneAtAnyDepth) {
   }
 }
 
-#define EXPECT_TRIPS(most, statement) \
-  EXPECT_LE(counter->round_trips_of([&] { statement; }), most##U)
-
 TEST_P(RoundTrips, ANestedElementTakesThreeToRemoveAndOneMoreForEachFurtherLevel) {
-  const auto counter = std::make_shared<CountingStore>(store);
   const Value job = Map{{"id", 7}};
   const Value deep = Map{{"args", Array{1}}, {"options", Map{}}};
   ns.set_many(
       {{"list", Array{job, deep, job, job, job, job}}, {"dict", Map{{"a", job}, {"b", job}}}});
   const List list = through(counter).list("list");
   const Dict dict = through(counter).dict("dict");
-  EXPECT_TRIPS(2, list.push_back(job));
-  EXPECT_TRIPS(3, EXPECT_EQ(list.pop_front(), job));
-  EXPECT_TRIPS(4, EXPECT_EQ(list.pop_front(), deep));
-  EXPECT_TRIPS(3, list.erase(1));
-  EXPECT_TRIPS(3, list.set(1, job));
-  EXPECT_TRIPS(3, list.set(1, "scalar"));
-  EXPECT_TRIPS(3, list.clear());
-  EXPECT_TRIPS(2, dict.set("c", job));
-  EXPECT_TRIPS(2, dict.set_if_absent("d", job));
-  EXPECT_TRIPS(3, dict.set("c", deep));
-  EXPECT_TRIPS(3, EXPECT_EQ(dict.pop("a"), job));
-  EXPECT_TRIPS(3, dict.erase("b"));
+  EXPECT_TRIPS_AT_MOST(2, list.push_back(job));
+  EXPECT_TRIPS_AT_MOST(3, EXPECT_EQ(list.pop_front(), job));
+  EXPECT_TRIPS_AT_MOST(4, EXPECT_EQ(list.pop_front(), deep));
+  EXPECT_TRIPS_AT_MOST(3, list.erase(1));
+  EXPECT_TRIPS_AT_MOST(3, list.set(1, job));
+  EXPECT_TRIPS_AT_MOST(3, list.set(1, "scalar"));
+  EXPECT_TRIPS_AT_MOST(3, list.clear());
+  EXPECT_TRIPS_AT_MOST(2, dict.set("c", job));
+  EXPECT_TRIPS_AT_MOST(2, dict.set_if_absent("d", job));
+  EXPECT_TRIPS_AT_MOST(3, dict.set("c", deep));
+  EXPECT_TRIPS_AT_MOST(3, EXPECT_EQ(dict.pop("a"), job));
+  EXPECT_TRIPS_AT_MOST(3, dict.erase("b"));
   EXPECT_ONE_TRIP(dict.merge({{"x", 1}, {"y", 2}}));
   EXPECT_EQ(dict.snapshot(), (Map{{"c", deep}, {"d", job}, {"x", 1}, {"y", 2}}));
   EXPECT_TRUE(is_consistent());
 }
 
+TEST_P(RoundTrips, ADictsGetManyAndChangeIfTakeOneForScalars) {
+  for (const Value& other : {Value(0), Value(rows(1))}) {
+    ns.set("d", Map{{"v", 1}, {"old", 1}, {"other", other}});
+    const Dict dict = through(counter).dict("d");
+    const Dict::Change change{.if_equal = {{"v", 1}}, .set = {{"v", 2}}, .erase = {"old"}};
+    EXPECT_ONE_TRIP(dict.get_many({"v", "old"}));
+    EXPECT_ONE_TRIP(EXPECT_TRUE(dict.change_if(change)));
+    EXPECT_ONE_TRIP(EXPECT_FALSE(dict.change_if(change)));
+  }
+}
+
 TEST_P(RoundTrips, AChangeThatDependsOnScalarsTakesTwo) {
-  const auto counter = std::make_shared<CountingStore>(store);
   const Namespace counted = through(counter);
   ns.set_many({{"list", Array{1, 2, 3, 4}}, {"other", Array{}}, {"count", 1}});
   const List list = counted.list("list");
   const List other = counted.list("other");
   EXPECT_ONE_TRIP(list.erase(1));
-  EXPECT_TRIPS(2, list.insert(-2, 5));
-  EXPECT_TRIPS(2, list.swap(0, -1));
-  EXPECT_TRIPS(2, EXPECT_EQ(list.move_to(other), 4));
+  EXPECT_TRIPS_AT_MOST(2, list.insert(-2, 5));
+  EXPECT_TRIPS_AT_MOST(2, list.swap(0, -1));
+  EXPECT_TRIPS_AT_MOST(2, EXPECT_EQ(list.move_to(other), 4));
   EXPECT_EQ(list.snapshot(), (Array{5, 3, 1}));
-  EXPECT_TRIPS(2, list.clear());
-  EXPECT_TRIPS(2, counted.update("count", [](const auto& old) { return Tuple{*old}; }));
-  EXPECT_TRIPS(2, EXPECT_EQ(counted.pop("count"), Value(Tuple{1})));
+  EXPECT_TRIPS_AT_MOST(2, list.clear());
+  EXPECT_TRIPS_AT_MOST(2, counted.update("count", [](const auto& old) { return Tuple{*old}; }));
+  EXPECT_TRIPS_AT_MOST(2, EXPECT_EQ(counted.pop("count"), Value(Tuple{1})));
 }
 
 TEST_P(RoundTrips, ASmallTreeTakesTwoToReplaceUnlessItSharesAMember) {
-  const auto counter = std::make_shared<CountingStore>(store);
   const Namespace counted = through(counter);
   ns.set("tree", rows(2));
-  EXPECT_TRIPS(2, counted.set("tree", rows(3)));
+  EXPECT_TRIPS_AT_MOST(2, counted.set("tree", rows(3)));
   const List tree = counted.list("tree");
-  EXPECT_TRIPS(2, tree.expire_in(1h));
-  EXPECT_TRIPS(3, counted.erase("tree"));
+  EXPECT_TRIPS_AT_MOST(2, tree.expire_in(1h));
+  EXPECT_TRIPS_AT_MOST(3, counted.erase("tree"));
 
   ns.set("tree", rows(2));
   ns.set("holder", Array{tree.get(1)});
@@ -223,37 +162,21 @@ TEST_P(RoundTrips, ReadingAheadSurvivesANameThatHoldsSomethingElseByNow) {
 }
 
 TEST_P(RoundTrips, APathTakesOneForItsNameAndOneForEachStep) {
-  const auto counter = std::make_shared<CountingStore>(store);
   const Namespace counted = through(counter);
   ns.set("tree", rows(2), Policy::sliding(1h));
-  EXPECT_TRIPS(3, counted["tree"][1]["n"] = 1);
-  EXPECT_TRIPS(3, EXPECT_EQ(counted["tree"][1]["n"].get(), 1));
-  EXPECT_TRIPS(3, EXPECT_FALSE(counted["tree"][1]["absent"].exists()));
-  EXPECT_TRIPS(4, counted["tree"][1]["tags"].push_back("last"));
-  EXPECT_TRIPS(4, EXPECT_EQ(counted["tree"][1]["tags"].pop_back(), "last"));
-}
-
-TEST_P(RoundTrips, APathThroughAnotherTreeNamesItInErrors) {
-  ns.set("other", Map{{"n", 1}}, Policy::ttl(10min));
-  ns.set("tree", Array{ns.get("other")});
-  EXPECT_EQ(ns["tree"][0]["n"].increment(), 2);
-  EXPECT_ERROR(ns["tree"][0]["absent"].get(), NotFound, "main/other");
-  EXPECT_ERROR(ns["tree"][0]["n"].increment(INT64_MAX), InvalidArgument, "main/other");
-  Value deep;
-  for (int i = 0; i < 512; ++i) deep = Array{deep};
-  EXPECT_ERROR(ns["tree"][0]["n"] = deep, LimitExceeded, "main/other");
-  EXPECT_EQ(ns["tree"][0]["n"].get(), 2);
-  advance(11min);
-  EXPECT_ERROR(ns["tree"][0]["n"].get(), NotFound, "has expired");
+  EXPECT_TRIPS_AT_MOST(3, counted["tree"][1]["n"] = 1);
+  EXPECT_TRIPS_AT_MOST(3, EXPECT_EQ(counted["tree"][1]["n"].get(), 1));
+  EXPECT_TRIPS_AT_MOST(3, EXPECT_FALSE(counted["tree"][1]["absent"].exists()));
+  EXPECT_TRIPS_AT_MOST(4, counted["tree"][1]["tags"].push_back("last"));
+  EXPECT_TRIPS_AT_MOST(4, EXPECT_EQ(counted["tree"][1]["tags"].pop_back(), "last"));
 }
 
 TEST_P(RoundTrips, GcAndCheckTakeNoneForEachTreeOrHolder) {
-  const auto counter = std::make_shared<CountingStore>(store);
   const Domain counted = Domain::open(counter, "shop");
   ns.set("shared", Array{});
   for (int i = 0; i < 300; ++i) ns.set(std::to_string(i), Array{Value(Array{ns.get("shared")})});
-  EXPECT_TRIPS(60, EXPECT_EQ(counted.run_gc("main"), 0U));
-  EXPECT_TRIPS(60, EXPECT_TRUE(counted.check().empty()));
+  EXPECT_TRIPS_AT_MOST(60, EXPECT_EQ(counted.run_gc("main"), 0U));
+  EXPECT_TRIPS_AT_MOST(60, EXPECT_TRUE(counted.check().empty()));
 }
 
 // Counts the texts in replies, as a measure of how much was read.
@@ -297,15 +220,13 @@ TEST_P(RoundTrips, ASmallQuestionReadsLittleOfALargeObject) {
 }
 
 TEST_P(RoundTrips, AThousandContainersTakeAtMostFourToStoreOrSnapshot) {
-  const auto counter = std::make_shared<CountingStore>(store);
   const Namespace counted = through(counter);
   // One wide and one deep, each stored as a new name and then over itself.
   for (const Value& value : Array{rows(500), Array{nested(500), nested(500)}}) {
     ns.erase("doc");
     for (int i = 0; i < 2; ++i) {
-      EXPECT_LE(counter->round_trips_of([&] { counted.set("doc", value); }), 4U);
-      EXPECT_LE(counter->round_trips_of([&] { EXPECT_TRUE(counted["doc"].snapshot() == value); }),
-                4U);
+      EXPECT_TRIPS_AT_MOST(4, counted.set("doc", value));
+      EXPECT_TRIPS_AT_MOST(4, EXPECT_TRUE(counted["doc"].snapshot() == value));
     }
   }
 }

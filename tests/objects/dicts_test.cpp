@@ -3,6 +3,8 @@
 namespace tenure::test {
 namespace {
 
+using Found = std::vector<std::optional<Value>>;
+
 class Dicts : public ObjectTest {
  protected:
   Dict make(const Map& items) {
@@ -12,7 +14,7 @@ class Dicts : public ObjectTest {
 };
 TENURE_ON_EVERY_BACKEND(Dicts);
 
-TEST_P(Dicts, SetGetAndErase) {
+TEST_P(Dicts, AKeyIsFoundFromWhenItIsSetUntilItIsErased) {
   const Dict dict = make({{"null", nullptr}});
   dict.set("name", "Ada");
   dict["age"] = 36;
@@ -112,85 +114,48 @@ TEST_P(Dicts, IterationYieldsEachLastingItemOnceWhileTheDictGrows) {
   EXPECT_EQ(Map(seen), items);
 }
 
-class Sets : public ObjectTest {
- protected:
-  Set make(const ValueSet& members, std::string_view name = "tags") {
-    ns.set(name, members);
-    return ns.set_of(name);
+TEST_P(Dicts, GetManyGivesEachKeyInTurn) {
+  ns.set("d", Map{{"a", 1}, {"null", nullptr}, {"list", Array{}}});
+  const Dict dict = ns.dict("d");
+  EXPECT_EQ(dict.get_many({"null", "b", "a", "a"}), (Found{Value(), std::nullopt, 1, 1}));
+  EXPECT_TRUE(dict.get_many({}).empty());
+  dict.get_many({"a", "list"})[1]->as<List>().push_back(2);
+  EXPECT_EQ(dict.list("list").size(), 1U);
+  ns.set("d", Map{{7, "new"}});
+  EXPECT_EQ(dict.get_many(numbers(10'000))[7], "new");
+  ns.erase("d");
+  EXPECT_ERROR(dict.get_many({}), ObjectGone);
+  EXPECT_ERROR(dict.get_many(numbers(20)), ObjectGone);
+}
+
+TEST_P(Dicts, ChangeIfActsWholeAndOnlyOnItsConditions) {
+  for (const Value& old : {Value(2), Value(rows(2))}) {
+    ns.set("d", Map{{"v", 1}, {"old", old}, {"other", old}});
+    const Dict dict = ns.dict("d");
+    const Map before = dict.snapshot();
+    EXPECT_FALSE(dict.change_if({.if_equal = {{"v", 1.0}}, .set = {{"v", 2}}, .erase = {"old"}}));
+    EXPECT_FALSE(dict.change_if({.if_equal = {{"old", 1}}, .set = {{"v", rows(1)}}}));
+    EXPECT_FALSE(dict.change_if({.if_equal = {{"none", nullptr}}, .erase = {"old"}}));
+    EXPECT_FALSE(dict.change_if({.if_absent = {"old"}, .set = {{"v", 2}}}));
+    EXPECT_ERROR(dict.change_if({.set = {{"v", 2}}, .erase = {"v"}}), InvalidArgument, "both");
+    EXPECT_EQ(dict.snapshot(), before);
+    EXPECT_TRUE(dict.change_if({.if_equal = {{"v", 1}},
+                                .if_absent = {"none"},
+                                .set = {{"v", old}, {"other", 3}},
+                                .erase = {"old", "old", "none"}}));
+    EXPECT_EQ(dict.snapshot(), (Map{{"v", old}, {"other", 3}}));
+    EXPECT_TRUE(dict.change_if({.erase = {"none", "v"}}));
+    EXPECT_EQ(dict.snapshot(), (Map{{"other", 3}}));
+    EXPECT_TRUE(is_consistent());
   }
-};
-TENURE_ON_EVERY_BACKEND(Sets);
-
-TEST_P(Sets, InsertEraseAndPop) {
-  const Set set = make({1});
-  EXPECT_TRUE(set.insert("a"));
-  EXPECT_FALSE(set.insert("a"));
-  EXPECT_EQ(set.size(), 2U);
-  EXPECT_EQ(set.shallow_copy(), (ValueSet{1, "a"}));
-  EXPECT_TRUE(set.erase(1));
-  EXPECT_FALSE(set.erase(1));
-  EXPECT_FALSE(set.contains(1));
-  EXPECT_EQ(set.pop(), "a");
-  EXPECT_FALSE(set.pop());
-  EXPECT_ERROR(set.insert(Array{}), TypeError);
-  EXPECT_TRUE(ns.set_of("tags").empty());
 }
 
-TEST_P(Sets, AlgebraTakesPlainAndLiveSets) {
-  struct Operation {
-    ValueSet (Set::*plain)(const Value&) const;
-    void (Set::*in_place)(const Value&) const;
-    ValueSet with_other, with_empty, with_itself;
-  };
-  const ValueSet own{1, 2};
-  const std::vector<Operation> operations{
-      {&Set::union_with, &Set::unite, {1, 2, 3}, own, own},
-      {&Set::intersection_with, &Set::intersect, {2}, {}, own},
-      {&Set::difference_with, &Set::subtract, {1}, own, {}},
-      {&Set::symmetric_difference_with, &Set::symmetric_subtract, {1, 3}, own, {}}};
-  const Set other = make({2, 3}, "other");
-  const Value foreign = domain.ensure_namespace("far").get_or_create("tags", ValueSet{2, 3});
-  for (const Operation& operation : operations) {
-    const auto expect = [&](const Value& operand, const ValueSet& result) {
-      const Set set = ns.set_of("tags");
-      EXPECT_EQ((set.*operation.plain)(operand), result);
-      EXPECT_EQ(set.snapshot(), own);
-      (set.*operation.in_place)(operand);
-      EXPECT_EQ(set.snapshot(), result);
-      make(own);
-    };
-    expect(make(own), operation.with_itself);
-    for (const Value& operand : Array{ValueSet{2, 3}, other, foreign}) {
-      expect(operand, operation.with_other);
-    }
-    expect(ValueSet{}, operation.with_empty);
-    expect(make({}, "empty"), operation.with_empty);
-    EXPECT_ERROR((other.*operation.plain)(Array{1}), TypeError);
-    EXPECT_ERROR((other.*operation.in_place)(1), TypeError);
-  }
-  EXPECT_EQ(other.snapshot(), (ValueSet{2, 3}));
-}
-
-TEST_P(Sets, ADeadOperandIsNotAnEmptySet) {
-  const Set set = make({1});
-  const Set other = make({1}, "other");
-  ns.erase("other");
-  EXPECT_ERROR(set.union_with(other), ObjectGone, "other");
-  EXPECT_ERROR(set.intersect(other), ObjectGone, "other");
-  EXPECT_EQ(set.size(), 1U);
-}
-
-TEST_P(Sets, IterationYieldsEachMemberOnce) {
-  const Array all = numbers(8001);
-  const ValueSet members(std::vector<Value>(all.begin(), all.end()));
-  const Set set = make({});
-  set.unite(members);
-  std::vector<Value> seen;
-  for (const Value& member : set) seen.push_back(member);
-  EXPECT_EQ(seen.size(), members.size());
-  EXPECT_EQ(ValueSet(seen), members);
-  set.clear();
-  EXPECT_TRUE(set.begin() == Set::end());
+TEST_P(Dicts, AChangeOfNothingDoesNotRenewASlidingTree) {
+  ns.set("d", Map{{"v", 1}}, Policy::sliding(10h));
+  advance(6h);
+  EXPECT_TRUE(ns.dict("d").change_if({.if_equal = {{"v", 1}}}));
+  EXPECT_TRUE(ns.dict("d").change_if({.erase = {"none"}}));
+  EXPECT_TRUE(has_left(ns.object("d"), 4h));
 }
 
 }  // namespace
