@@ -10,9 +10,9 @@ cli_test = executable(
     'saved_files_test.cpp',
     'sharing_test.cpp',
     'usage_test.cpp',
-    '../server/wire.cpp',
   ),
   cpp_args: '-DTENURE_COMMAND="@0@"'.format(tenure_command.full_path()),
+  link_with: wire_library,
   dependencies: test_support,
 )
 test('command line', cli_test, depends: tenure_command, timeout: 300)

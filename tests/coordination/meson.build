@@ -1,13 +1,12 @@
 coordination_test = executable(
   'coordination_test',
   files(
-    '../objects/objects.cpp',
     'holders_test.cpp',
     'leases_test.cpp',
     'locks_test.cpp',
     'threads_test.cpp',
   ),
-  dependencies: test_support,
+  dependencies: object_test_support,
 )
 
 foreach backend : test_backends

@@ -3,7 +3,6 @@
 fuzz_targets = static_library(
   'fuzz_targets',
   files(
-    '../store/command_generator.cpp',
     'addresses.cpp',
     'journal.cpp',
     'requests.cpp',
@@ -15,6 +14,7 @@ fuzz_targets = static_library(
   # Coverage of the checks would only slow the search.
   cpp_args: get_option('fuzzers') ? ['-fno-sanitize=fuzzer-no-link', '-O0'] : [],
   include_directories: [support_headers, backend_headers, include_directories('../../engine')],
+  link_with: command_generator,
   dependencies: abseil,
 )
 

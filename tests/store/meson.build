@@ -8,16 +8,21 @@ foreach backend : test_backends + ['cold']
   test('store on ' + backend, store_contract, args: '--gtest_filter=*/' + backend, timeout: 300)
 endforeach
 
+command_generator = static_library(
+  'command_generator',
+  'command_generator.cpp',
+  include_directories: [public_headers, support_headers],
+)
 test(
   'embedded store agrees with Redis',
   executable(
     'comparison_test',
     files(
-      'command_generator.cpp',
       'comparison_test.cpp',
       'wire_comparison_test.cpp',
       'wire_peer.cpp',
     ),
+    link_with: command_generator,
     dependencies: test_support,
   ),
   timeout: 300,
