@@ -5,6 +5,7 @@
 #include <rocksdb/cache.h>
 #include <rocksdb/db.h>
 #include <rocksdb/env.h>
+#include <rocksdb/secondary_cache.h>  // Brings the class Cache, whose header differs by version.
 #include <rocksdb/sst_file_writer.h>
 #include <rocksdb/table.h>
 #include <unistd.h>
@@ -60,6 +61,8 @@ rocksdb::Options options_for(const Directory& directory, rocksdb::Env& env) {
   options.compression = rocksdb::kNoCompression;
   rocksdb::BlockBasedTableOptions blocks;
   blocks.block_size = 16 << 10;
+  // A later RocksDB would write files that an earlier one, under the same Tenure, cannot read.
+  blocks.format_version = 5;
   blocks.checksum = rocksdb::kXXH3;
   // A whole index grows with the data. In partitions, all but its top lives in the cache.
   blocks.index_type = rocksdb::BlockBasedTableOptions::kTwoLevelIndexSearch;
