@@ -31,6 +31,7 @@ class OpenDomain {
   const std::shared_ptr<Store> store_;
   const std::string name_;
   const DomainOptions options_;
+  // Of the process that opened it. A forked child reclaims nothing as it closes.
   const uint64_t epoch_ = process_epoch();
   Activity activity_;
   PerProcess<Renewer> renewer_;

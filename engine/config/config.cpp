@@ -19,6 +19,7 @@ namespace tenure {
 namespace engine {
 namespace {
 
+// In bytes. Far more than any configuration, so that a wrong path fails quickly.
 constexpr size_t largest_file = size_t{1} << 20;
 
 std::string_view trimmed(std::string_view text) {

@@ -11,6 +11,7 @@ namespace {
 
 using std::chrono::microseconds;
 
+// Between two looks at a hold. It doubles: most are brief, and a long one should cost few reads.
 constexpr microseconds first_pause{50};
 constexpr microseconds longest_pause{2000};
 // Bounds the wait for a holder that died, whatever its field says.

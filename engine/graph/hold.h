@@ -19,6 +19,7 @@ namespace tenure::engine {
 // Returns once the hold that the record at `key` has now, if any, is over.
 void wait_out_hold(const Space& space, std::string_view key);
 
+// The holds of one operation, which it lets go of when it ends.
 class Hold {
  public:
   struct Tree {
@@ -44,7 +45,7 @@ class Hold {
  private:
   const Space& space_;
   std::string text_;
-  std::vector<std::string> held_;
+  std::vector<std::string> held_;  // The keys of the roots' records.
 };
 
 }  // namespace tenure::engine

@@ -1,5 +1,6 @@
 #include "graph/plan.h"
 
+#include "graph/live.h"
 #include "layout/elements.h"
 #include "layout/limits.h"
 #include "layout/slot.h"
@@ -11,6 +12,8 @@
 namespace tenure::engine {
 namespace {
 
+// A weight of one is the time that a store takes for a small element. A container's record and
+// bookkeeping, and a long text's bytes, count as so many elements.
 constexpr size_t container_weight = 20;
 constexpr size_t bytes_per_weight = 256;
 // In one command, so that a large container can be spread over batches.
@@ -31,16 +34,6 @@ void append(Type type, std::string_view key, const std::vector<std::string>& tex
 }
 
 }  // namespace
-
-void throw_gone(const Space& space, std::string_view name) {
-  throw ObjectGone(cat(space.describe(name), " was deleted or has expired"));
-}
-
-void check_limits(const Space& space, std::string_view subject, const Measure& measure,
-                  size_t limit) {
-  if (measure.elements() > limit) throw_too_many(space.describe(subject), limit);
-  check_scalar_size(measure.longest_scalar());
-}
 
 Plan::Plan(const Space& space, std::string_view subject, size_t element_limit)
     : space_(space), subject_(subject), element_limit_(element_limit), containers_(1) {}

@@ -15,12 +15,6 @@
 
 namespace tenure::engine {
 
-class Measure;
-
-// Throws LimitExceeded for too long a scalar, or for more elements than `limit`.
-void check_limits(const Space& space, std::string_view subject, const Measure& measure,
-                  size_t limit);
-
 class Plan {
  public:
   // The container that takes the top level, and its tree.
@@ -100,13 +94,5 @@ class Plan {
   size_t weight_ = 0;
   bool pinned_ = false;
 };
-
-// The container that a live value denotes. Throws ObjectGone, TypeError, or InvalidArgument if it
-// is in another namespace. Defined with the handles.
-Node& resolve_live(Reader& reader, const detail::Live& live);
-// Queues the reads that resolve_live will need.
-void want_live(Reader& reader, const detail::Live& live);
-
-[[noreturn]] void throw_gone(const Space& space, std::string_view name);
 
 }  // namespace tenure::engine

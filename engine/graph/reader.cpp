@@ -47,7 +47,7 @@ void Reader::take_record(Record& record, const Reply& fields, const Reply& deadl
   }
   if (exists) record.head = Head::parse(record.head_text);
   record.deadline = deadline.integer();
-  record.fetch = fetches_;
+  record.loaded_in = fetches_;
   batch_.guard(exists ? expect::equals(record.head_text) : expect::absent(), Op::hget,
                Borrowed{record.key}, Borrowed{field::head});
   if (record.is(Head::Kind::root) || record.is(Head::Kind::scalar) ||
@@ -104,7 +104,7 @@ bool Reader::met_a_writer(const Replies& replies) const {
 
 Record& Reader::record(std::string_view name) {
   Record& record = want(name);
-  if (record.fetch == 0) fetch();
+  if (!record.is_loaded()) fetch();
   if (record.is(Head::Kind::damaged)) {
     throw Corruption(cat(space_.describe(name), ": its record is damaged"));
   }
@@ -115,7 +115,7 @@ void Reader::rely_on(Record& record, Record::Part part) {
   const auto bit = static_cast<uint8_t>(1U << static_cast<unsigned>(part));
   if ((record.guarded & bit) != 0) return;
   record.guarded |= bit;
-  if (record.fetch != fetches_) consistent_ = false;
+  if (record.loaded_in != fetches_) consistent_ = false;
   const auto guard = [&](std::string_view name, std::string_view found) {
     batch_.guard(as_found(found), Op::hget, Borrowed{record.key}, Borrowed{name});
   };
@@ -162,7 +162,7 @@ Node* Reader::node_at(Record& record) {
     root = node_at(top);
   }
   Node& node = add_node({.id = id,
-                         .type = is_scalar ? Type::null : type_of_id(id),
+                         .type = is_scalar ? any_scalar : type_of_id(id),
                          .record = &record,
                          .now = {record.name, root, record.owner, head.depth},
                          .policy = head.policy});
@@ -183,7 +183,7 @@ void Reader::want_nodes(std::span<const std::string_view> ids, ReadAhead ahead) 
   for (const std::string_view id : ids) {
     if (nodes_.contains(id)) continue;
     Record& record = want(id);
-    if (record.fetch != 0) continue;
+    if (record.is_loaded()) continue;
     if (ahead.elements != 0) want_elements(record, type_of_id(id), ahead.elements);
     if (ahead.referrers) want_first_referrers(record);
   }

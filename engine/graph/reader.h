@@ -34,6 +34,7 @@ class Reader {
   // Without guards it never throws Conflict, and what it reads is only a hint.
   enum class Guards : uint8_t { on, off };
 
+  // In elements. Nearly every container fits, and a larger one costs no long read by surprise.
   static constexpr size_t usual_first_page = 16'384;
 
   // `subject` is the object that the caller works on, for messages.
@@ -42,14 +43,13 @@ class Reader {
 
   const Space& space() const { return space_; }
   const Keys& keys() const { return space_.keys(); }
+  std::string elements_key(const Node& node) const { return keys().elements(node.was.name); }
   // A copy that lives as long as the Reader.
   std::string_view keep(std::string_view text) { return arena_.copy(text); }
 
+  // Queueing reads. A queue that grows very long is fetched by itself.
+
   Record& want(std::string_view name);
-  // Asks for about `first_page` of them. The rest, if there are any, are read when they are needed.
-  void want_elements(Record& record, Type type, size_t first_page = usual_first_page);
-  void want_referrers(Record& record);
-  void want_first_referrers(Record& record);
   void want_nodes(std::span<const std::string_view> ids, ReadAhead ahead = {});
 
   // A read that nothing guards. The reply is there after the next fetch.
@@ -92,11 +92,11 @@ class Reader {
     return reply;
   }
 
-  // The rest load what they need. Call the want_...() and load_...() forms first to save round
-  // trips.
+  // The rest fetch what they need. To save round trips, call a want_ or load_ form first.
 
   // Throws Corruption if its head is damaged.
   Record& record(std::string_view name);
+  // Makes a guard of that part, as it was read.
   void rely_on(Record& record, Record::Part part);
 
   // The live container with this id, or null.
@@ -106,33 +106,47 @@ class Reader {
   Node* named(std::string_view name);
   void load_named(std::span<const std::string_view> names);
 
-  // As layout/elements.h reads them, and as pairs of referrer and count. Both rely on what they
-  // give.
-  std::span<const Reply> elements(const Node& node);
-  std::span<const Reply> referrers(const Node& node);
-  // Some of the referrers, at a cost that does not depend on how many there are.
-  std::span<const Reply> first_referrers(const Node& node);
-  // A fact: the count in one referrer's entry. It is there after the next fetch.
-  const Reply& want_slots_held(const Node& node, std::string_view referrer);
-  // The nodes must differ.
-  void load_elements(std::span<const Node* const> nodes);
-  // Whether elements() has no more to read than the first page.
-  bool has_all_elements(const Node& node);
-  // The number of elements, without reading more than their first page.
-  size_t size(const Node& node);
-  void want_size(const Node& node);
   // Whether the container may hold others.
   bool nests(const Node& node);
   // A root's deadline as it is stored, or a negative number.
   int64_t stored_deadline(const Node& root);
 
+  // A container's elements, in reader_elements.cpp.
+
+  // Asks for about `first_page` of them. The rest, if there are any, are read when they are needed.
+  void want_elements(Record& record, Type type, size_t first_page = usual_first_page);
+  // The nodes must differ.
+  void load_elements(std::span<const Node* const> nodes);
+  // As layout/elements.h reads them. It relies on what it gives.
+  std::span<const Reply> elements(const Node& node);
+  // Whether elements() has no more to read than the first page.
+  bool has_all_elements(const Node& node);
+  void want_size(const Node& node);
+  // The number of elements, without reading more than their first page.
+  size_t size(const Node& node);
   // Throws LimitExceeded if the container has more elements than `limit`.
   void limit_size(const Node& node, size_t limit);
+
+  // A container's referrers, in reader_referrers.cpp.
+
+  void want_referrers(Record& record);
+  // As pairs of referrer and count. It relies on what it gives.
+  std::span<const Reply> referrers(const Node& node);
+  void want_first_referrers(Record& record);
+  // Some of them, at a cost that does not depend on how many there are.
+  std::span<const Reply> first_referrers(const Node& node);
+  // A fact: the count in one referrer's entry. It is there after the next fetch.
+  const Reply& want_slots_held(const Node& node, std::string_view referrer);
+
+  // What has been read.
 
   // Whether all that was read is true at one instant. It may take a round trip, or several after
   // reading very much.
   bool is_consistent();
-
+  // Throws Conflict unless it is. Call it before user code sees what was read.
+  void require_consistent() {
+    if (!is_consistent()) throw Conflict{};
+  }
   // The roots, scalars and leases that were read.
   const std::vector<Record*>& trees() const { return trees_; }
   size_t records_read() const { return records_.size(); }
@@ -179,12 +193,12 @@ class Reader {
   Guards guards_;
   detail::InlineArena<1024> arena_;
   Batch batch_;
-  Batch reads_;
-  std::vector<Pending> pending_;
-  std::forward_list<Replies> replies_;
+  Batch reads_;                         // For the next fetch.
+  std::vector<Pending> pending_;        // Where the answers to reads_ go.
+  std::forward_list<Replies> replies_;  // Of all fetches: records and elements point into them.
   std::forward_list<std::vector<Reply>> joined_pages_;
-  absl::node_hash_map<std::string_view, Record> records_;
-  absl::node_hash_map<std::string_view, Node> nodes_;  // By id; a scalar by its name.
+  absl::node_hash_map<std::string_view, Record> records_;  // By name.
+  absl::node_hash_map<std::string_view, Node> nodes_;      // By id; a scalar by its name.
   std::vector<Record*> trees_;
   size_t fetches_ = 0;
   bool consistent_ = true;  // Every guard held, or was read, in the last fetch.

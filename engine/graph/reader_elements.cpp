@@ -44,12 +44,12 @@ const Reply& Reader::want_page(const Record& record, Type type, size_t count, si
   const std::string key = keys().elements(record.name);
   if (type == Type::list) return want_reply(Op::lrange, key, start, start + count - 1);
   // Some versions of Redis count a dict's keys and its values.
-  return want_reply(type == Type::dict ? Op::hscan : Op::sscan, key, cursor, Borrowed{"COUNT"},
+  return want_reply(scan_elements_op(type), key, cursor, Borrowed{"COUNT"},
                     count * texts_per_element(type));
 }
 
 void Reader::want_elements(Record& record, Type type, size_t first_page) {
-  if (record.fetch != 0) rely_on(record, Record::Part::rev);
+  if (record.is_loaded()) rely_on(record, Record::Part::rev);
   if (record.first_page != nullptr) return;
   record.first_page = &want_page(record, type, first_page, 0, "0");
   record.first_page_size = first_page;

@@ -25,7 +25,7 @@ void Reader::want_first_referrers(Record& record) {
 }
 
 void Reader::want_referrers(Record& record) {
-  if (record.fetch != 0) rely_on(record, Record::Part::refrev);
+  if (record.is_loaded()) rely_on(record, Record::Part::refrev);
   if (record.referrers != nullptr) return;
   const Reply* entries = entries_on_first_page(record);
   const bool has_all = entries != nullptr && record.first_referrers->items()[0].text() == "0";

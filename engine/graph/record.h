@@ -1,7 +1,10 @@
 #pragma once
 
+// What a Reader has learned: records as they are stored, and the live objects that they make up.
+
 #include "layout/deadline.h"
 #include "layout/head.h"
+#include "layout/kinds.h"
 
 #include <tenure/reply.h>
 #include <tenure/value.h>
@@ -42,9 +45,10 @@ struct Record {
   const Reply* first_referrers = nullptr;  // A short page of a scan.
   const Reply* referrers = nullptr;
 
-  size_t fetch = 0;     // The round trip that read it; zero until then.
-  uint8_t guarded = 0;  // A bit for each Part.
+  size_t loaded_in = 0;  // The number of the round trip that read it; zero until then.
+  uint8_t guarded = 0;   // A bit for each Part.
 
+  bool is_loaded() const { return loaded_in != 0; }
   bool is(Head::Kind kind) const { return head.kind == kind; }
 };
 
@@ -59,7 +63,7 @@ struct Node {
   };
 
   std::string_view id = {};  // Empty for a scalar.
-  Type type = Type::null;    // list, dict or set for a container.
+  Type type = any_scalar;
   Record* record = nullptr;  // Null, as `was` is empty, for one that the transaction makes.
   Place was = {};
   Place now = {};
@@ -70,11 +74,11 @@ struct Node {
   // By referrer: how many more slots it holds. A referrer is a container's id or an alias's name.
   absl::flat_hash_map<std::string_view, int64_t> gained = {};
   std::optional<Deadline> new_deadline = {};
-  bool dead = false;
-  bool new_lifetime = false;  // A root whose head and due entry must be written.
-  bool must_track = false;
+  bool dead = false;                // Erased, or released by its last holder.
+  bool new_lifetime = false;        // A root whose head and due entry must be written.
+  bool must_track = false;          // See Transaction::track.
   bool needs_own_deadline = false;  // Its elements have to be given the deadline that it has.
-  bool listed = false;              // Among the roots that the transaction has to write.
+  bool is_queued = false;           // Among the roots that the transaction has to write.
 
   bool is_container() const { return !id.empty(); }
   bool is_root() const { return now.root == this; }

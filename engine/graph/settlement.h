@@ -30,6 +30,7 @@ void collect_container_referrers(std::span<const Reply> entries,
 // The names of the aliases and containers that hold a node, as the transaction leaves it. Sorted.
 std::vector<std::string> referrer_names(Reader& reader, const Node& node);
 
+// Whether there is one, usually without reading them all.
 bool has_referrers(Reader& reader, const Node& node);
 
 [[noreturn]] void throw_referenced(const Space& space, std::string_view name,
@@ -57,6 +58,9 @@ class Settlement {
     size_t unplaced_holders = 0;
   };
 
+  // What becomes of a holder's reference.
+  enum class Reference : uint8_t { stays, goes };
+
   // In settlement.cpp: deciding.
   void count_released_slots();
   std::vector<Node*> find_released();
@@ -80,16 +84,16 @@ class Settlement {
   void write_departure(const Node& node);
   void write_arrival(Node& node, const Displaced& displaced);
   void write_children(Node& node, const Displaced& displaced);
-  void write_link(const Holder& holder, Node& target, bool held);
+  void write_link(const Holder& holder, Node& target, Reference reference);
 
   Transaction& txn_;
   const Keys& keys_;
   // By target and referrer, for each entry that the transaction lowers: the slots that remain.
   absl::flat_hash_map<std::pair<const Node*, std::string_view>, int64_t> remaining_;
   absl::flat_hash_map<const Node*, Displaced> displaced_;
-  std::vector<Node*> found_;   // The displaced, as they were found.
-  std::vector<Node*> placed_;  // The same, holders first.
-  std::optional<int64_t> now_;
+  std::vector<Node*> found_;    // The displaced, as they were found.
+  std::vector<Node*> placed_;   // The same, holders first.
+  std::optional<int64_t> now_;  // The store's time in milliseconds, read at most once.
 };
 
 }  // namespace tenure::engine

@@ -1,8 +1,8 @@
+// What a settlement writes, once it has decided where each container goes.
+
 #include "graph/settlement.h"
 #include "layout/slot.h"
 #include "runtime/random.h"
-
-#include <algorithm>
 
 namespace tenure::engine {
 namespace {
@@ -40,7 +40,7 @@ void Settlement::write_counts(Node& target) {
     const bool held = slots >= 0 || remaining_[{&target, referrer}] > 0;
     Node* container = is_anonymous(referrer) ? txn_.node(referrer) : nullptr;
     if (container != nullptr || !is_anonymous(referrer)) {
-      write_link({referrer, container}, target, held);
+      write_link({referrer, container}, target, held ? Reference::stays : Reference::goes);
     }
     if (target.is_dead()) continue;
     if (!held) {
@@ -84,7 +84,7 @@ void Settlement::write_arrival(Node& node, const Displaced& displaced) {
   if (!moves) return;
 
   for (const Holder& holder : displaced.holders) {
-    write_link(holder, node, true);
+    write_link(holder, node, Reference::stays);
     if (holder.container == nullptr) {
       txn_.write(Op::hset, keys_.record(holder.name), field::head,
                  alias_head(node.id, root.now.name));
@@ -102,14 +102,14 @@ void Settlement::write_children(Node& node, const Displaced& displaced) {
       txn_.write(Op::srem, keys_.links(node.was.root->id), Link{id, node.id}.text());
       continue;
     }
-    write_link({node.id, &node}, *child, true);
+    write_link({node.id, &node}, *child, Reference::stays);
     if (!node.dead || child->is_dead()) continue;
     txn_.write(Op::hdel, keys_.referrers(child->now.name), node.id);
     txn_.write(Op::hset, keys_.record(child->now.name), field::refrev, random_token());
   }
 }
 
-void Settlement::write_link(const Holder& holder, Node& target, bool held) {
+void Settlement::write_link(const Holder& holder, Node& target, Reference reference) {
   // The tree that keeps the Link, before and after.
   Node* before = target.was.root;
   Node* after = target.now.root;
@@ -117,7 +117,7 @@ void Settlement::write_link(const Holder& holder, Node& target, bool held) {
     before = container->was.root != before ? container->was.root : nullptr;
     after = container->now.root != after && !container->is_dead() ? container->now.root : nullptr;
   }
-  if (!held || target.is_dead()) after = nullptr;
+  if (reference == Reference::goes || target.is_dead()) after = nullptr;
   if (before == nullptr && after == nullptr) return;
 
   const std::string link = Link{target.id, holder.name}.text();

@@ -13,6 +13,8 @@ namespace {
 
 // A snapshot reads about this many elements before it knows that it may have them all.
 constexpr size_t elements_on_trust = size_t{1} << 20U;
+// Elements of each container, however many are read together. Most small ones then need no second
+// read.
 constexpr size_t smallest_first_page = 16;
 
 // Finds the containers below some slots, then measures them, and only then reads the large ones and

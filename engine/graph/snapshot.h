@@ -1,5 +1,7 @@
 #pragma once
 
+// Stored elements as plain values.
+
 #include "graph/reader.h"
 
 #include <tenure/value.h>

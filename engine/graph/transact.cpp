@@ -1,3 +1,5 @@
+// The loop around a transaction: trying again, and what keeps a long operation from starving.
+
 #include "graph/hold.h"
 #include "graph/transaction.h"
 #include "runtime/random.h"

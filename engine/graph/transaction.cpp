@@ -1,22 +1,13 @@
 #include "graph/transaction.h"
 
 #include "graph/settlement.h"
+#include "layout/change.h"
 #include "layout/slot.h"
 #include "runtime/random.h"
 
-#include <algorithm>
 #include <limits>
 
 namespace tenure::engine {
-
-void stamp_change(Batch& batch, std::string_view record, Type type) {
-  if (type == Type::null) {
-    batch.add(Op::hset, record, Borrowed{field::updated}, NowPlus{});
-  } else {
-    batch.add(Op::hset, record, Borrowed{field::updated}, NowPlus{}, Borrowed{field::rev},
-              random_token());
-  }
-}
 
 void Transaction::want_default_policy() {
   if (default_policy_ != nullptr) return;
@@ -32,12 +23,12 @@ Policy Transaction::default_policy() {
 void Transaction::changed(Node& node) {
   stamp_change(batch(), node.record->key, node.type);
   Node& root = *node.now.root;
-  if (root.policy.kind() == Policy::Kind::sliding) {
+  const DeadlineUpdate update = deadline_update(node, root.policy);
+  if (update == DeadlineUpdate::restart) {
     extend(root, Deadline::starting(root.policy));
-  } else if (node.is_root() && node.is_container() && has_fixed_deadline(root.policy)) {
-    // The key of the elements comes back without a deadline after it was empty.
+  } else if (update == DeadlineUpdate::reapply) {
     root.needs_own_deadline = true;
-    list(root);
+    queue_root(root);
   }
 }
 
@@ -120,7 +111,7 @@ bool Transaction::erase_name(std::string_view name) {
 
 Node& Transaction::create_root(std::string_view name, std::string_view id) {
   Node& root = add_node(
-      {.id = keep(id), .type = id.empty() ? Type::null : type_of_id(id), .now = {keep(name)}});
+      {.id = keep(id), .type = id.empty() ? any_scalar : type_of_id(id), .now = {keep(name)}});
   root.now.root = &root;
   // An expired container's referrers stay until it is reclaimed.
   if (root.is_container()) write(Op::unlink, keys().elements(name), keys().referrers(name));
@@ -139,8 +130,8 @@ Node& Transaction::introduce_member(std::string_view id, Node& root, int depth) 
   return add_node({.id = id, .type = type_of_id(id), .now = {id, &root, {}, depth}});
 }
 
-void Transaction::list(Node& root) {
-  if (!std::exchange(root.listed, true)) roots_.push_back(&root);
+void Transaction::queue_root(Node& root) {
+  if (!std::exchange(root.is_queued, true)) roots_.push_back(&root);
 }
 
 void Transaction::untie(const Node& root) {
@@ -186,12 +177,12 @@ void Transaction::cut_short(Node& root, Deadline deadline) {
 
 void Transaction::extend(Node& root, Deadline deadline) {
   root.new_deadline = deadline;
-  list(root);
+  queue_root(root);
 }
 
 void Transaction::track(Node& root) {
   root.must_track = true;
-  list(root);
+  queue_root(root);
 }
 
 void Transaction::inherit_lifetime(Node& node) {
@@ -265,10 +256,7 @@ void Transaction::prepare(Holding holding, std::string_view own_hold) {
   for (Node* root : roots_) {
     if (root->is_root() && !root->dead) write_root(*root);
   }
-  if (batch().view().commands.empty()) {
-    if (!is_consistent()) throw Conflict{};
-    return;
-  }
+  if (batch().view().commands.empty()) return require_consistent();
   if (holding != Holding::trees) return;
   for (const Record* tree : trees()) {
     if (!tree->hold.empty() && tree->hold != own_hold) throw Blocked{std::string(tree->key)};

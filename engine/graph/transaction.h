@@ -17,11 +17,8 @@ namespace tenure::engine {
 
 // Another operation holds a tree that this one needs. The attempt starts over when that ends.
 struct Blocked {
-  std::string key;
+  std::string key;  // Of the record of the tree's root.
 };
-
-// Notes in an object's record that its contents changed. `type` is null for a scalar.
-void stamp_change(Batch& batch, std::string_view record, Type type);
 
 class Transaction : public Reader {
  public:
@@ -36,6 +33,7 @@ class Transaction : public Reader {
   size_t write(Op op, const Args&... args) {
     return batch().add(op, args...);
   }
+  // The commit, for code that adds to a Batch.
   Batch& writes() { return batch(); }
   // Once committed, adds that command's integer reply to `total`.
   void count_reply(size_t command, size_t& total) { counted_.emplace_back(command, &total); }
@@ -75,7 +73,8 @@ class Transaction : public Reader {
   // lease that has ended.
   void set_lifetime(Node& root, const Policy& policy);
   void set_lifetime(Node& root, const Policy& policy, Deadline deadline);
-  // These two move only the deadline. The due index has to follow if that is earlier.
+  // These two move only the deadline. cut_short() also moves the entry in the due index, which may
+  // be early but never late.
   void extend(Node& root, Deadline deadline);
   void cut_short(Node& root, Deadline deadline);
   // The tree is about to have more than its root's two keys, so it will need reclaiming.
@@ -95,10 +94,13 @@ class Transaction : public Reader {
  private:
   friend class Settlement;
 
+  // Counts so many more slots, or fewer, in which `referrer` holds `target`.
   void gain(Node& target, std::string_view referrer, int64_t slots);
   // For a node that becomes a root: the policy and deadline of the tree that it was in.
   void inherit_lifetime(Node& node);
-  void list(Node& root);
+  // Has prepare() call write_root() for it, once.
+  void queue_root(Node& root);
+  // Takes a root off the list of its lease, if it has one.
   void untie(const Node& root);
   void write_root(Node& root);
 
@@ -107,13 +109,13 @@ class Transaction : public Reader {
   std::vector<Node*> erased_;    // Named containers.
   std::vector<Node*> roots_;     // Those with a lifetime, deadline or tracking to write.
   std::vector<std::pair<Node*, Node*>> firm_links_;  // Holder and target.
-  Node* promoted_ = nullptr;
-  size_t* removed_keys_ = nullptr;
-  absl::flat_hash_set<const Node*> destinations_;  // The roots of the trees that gain a link.
-  std::vector<Node*> starting_to_expire_;
+  Node* promoted_ = nullptr;                         // See promote().
+  size_t* removed_keys_ = nullptr;                   // See disown().
+  absl::flat_hash_set<const Node*> destinations_;    // The roots of the trees that gain a link.
+  std::vector<Node*> starting_to_expire_;            // Roots that were permanent.
   bool allow_erasing_referenced_ = false;
   bool may_guess_ = false;
-  std::vector<std::pair<size_t, size_t*>> counted_;
+  std::vector<std::pair<size_t, size_t*>> counted_;  // See count_reply().
 };
 
 // Runs `body` and commits what it wrote, starting over whenever what it read has changed. So `body`

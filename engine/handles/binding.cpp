@@ -1,6 +1,5 @@
 #include "handles/binding.h"
 
-#include "graph/transaction.h"
 #include "layout/names.h"
 
 namespace tenure::engine {
@@ -58,10 +57,11 @@ void Binding::guard(Batch& batch) const {
 
 void Binding::mark_changed(Batch& batch) const {
   stamp_change(batch, self.key, type);
-  if (policy.kind() == Policy::Kind::sliding) {
+  const DeadlineUpdate update = deadline_update(*this, policy);
+  if (update == DeadlineUpdate::restart) {
     Deadline::starting(policy).apply_to_root(batch, tree().key,
                                              is_root() ? elements_key : root_elements_key);
-  } else if (needs_deadline()) {
+  } else if (update == DeadlineUpdate::reapply) {
     Deadline::at(deadline).apply_to_root(batch, self.key, elements_key);
   }
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "graph/record.h"
+#include "layout/change.h"
 #include "layout/keys.h"
 
 #include <tenure/batch.h>
@@ -21,7 +22,7 @@ struct Binding {
     bool operator==(const Claim&) const = default;
   };
 
-  Type type = Type::null;  // null for any scalar.
+  Type type = any_scalar;
   std::string id = {};
   std::string name = {};
   std::string elements_key = {};
@@ -31,7 +32,7 @@ struct Binding {
   std::string root_elements_key = {};
   Policy policy = Policy::permanent();
   int64_t deadline = -1;  // The root's, if it is fixed and known.
-  bool nests = false;     // A hint.
+  bool nests = false;     // Whether it may hold containers. A hint: nothing guards it.
 
   // `alias` is the record that led to the node, or null.
   static Binding of(const Keys& keys, const Node& node, const Record* alias);
@@ -41,15 +42,15 @@ struct Binding {
   Binding sibling(const Keys& keys, std::string_view member, std::string_view head,
                   bool member_nests) const;
 
-  bool is_container() const { return type != Type::null; }
+  bool is_container() const { return type != any_scalar; }
   bool is_root() const { return root.key.empty(); }
   const Claim& tree() const { return is_root() ? self : root; }
   // Whether a change has to give the elements the root's deadline.
-  bool needs_deadline() const { return is_root() && is_container() && has_fixed_deadline(policy); }
+  bool needs_deadline() const { return deadline_update(*this, policy) == DeadlineUpdate::reapply; }
 
   // Makes the batch depend on this binding being right.
   void guard(Batch& batch) const;
-  // What a change to the object does beside its own commands: as Transaction::changed.
+  // Follows the commands that change the object: stamps it, and updates its tree's deadline.
   void mark_changed(Batch& batch) const;
 };
 

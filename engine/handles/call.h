@@ -22,7 +22,7 @@ class Call {
   // by one of those guards.
   using Build = absl::FunctionRef<void(Batch&, const Binding&)>;
 
-  // `type` is null for a scalar, and none for any type.
+  // `type` is what the object must be: a container's type, any_scalar or any_type.
   Call(Handle& handle, std::optional<Type> type, Effect effect, Build build);
 
   const Binding& binding() const { return *binding_; }

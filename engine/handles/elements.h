@@ -1,17 +1,14 @@
 #pragma once
 
-// Reading a container's elements as values, and the changes that lists and dicts have in common.
+// Reading some of a container's slots as values, and the changes that lists and dicts have in
+// common.
 
-#include "graph/plan.h"
-#include "handles/call.h"
-#include "handles/read_ahead.h"
+#include "handles/handle.h"
 
 #include <absl/container/flat_hash_map.h>
 
 #include <memory>
 #include <optional>
-#include <string>
-#include <vector>
 
 namespace tenure::engine {
 
@@ -31,42 +28,25 @@ class SlotValues {
   absl::flat_hash_map<std::string_view, std::shared_ptr<Handle>> children_;
 };
 
+// The values of slots that a transaction read from `self`, wherever their containers are.
+SlotValues bind_anywhere(Handle& handle, Transaction& txn, Node& self,
+                         std::span<const Reply> replies);
+
 // Runs a read, which `ask` adds for the given elements key, and hands its reply to `use`, which may
 // be called again with a newer one. Scalars take one round trip, and nested containers one more.
-void read_slots(Handle& handle, Type type, absl::FunctionRef<void(Batch&, std::string_view)> ask,
+// Returns false if a guard that `ask` added fails.
+bool read_slots(Handle& handle, Type type, absl::FunctionRef<void(Batch&, std::string_view)> ask,
                 absl::FunctionRef<void(const Reply&, const SlotValues&)> use);
-
-// The element that one read gives, such as LINDEX or HGET.
-std::optional<Value> read_slot(Handle& handle, Type type, Op op, std::string_view where);
-
+// The element at a list's index or a dict's stored key, if there is one.
+std::optional<Value> read_slot(Handle& handle, Type type, std::string_view where);
 // The same in one round trip, by presuming that a nested container is the holder's own. Only the
 // first call on its handle finds out, and throws ObjectGone where read_slot gives a gone value.
-std::optional<Value> presume_slot(Handle& handle, Type type, Op op, std::string_view where);
-
-// Whether elements that were stored through tenure::ref are read with that mark.
-enum class Marks : uint8_t { keep, drop };
-
-// All elements, one level deep or at all levels.
-Value shallow_copy(Handle& handle, Type type, Marks marks);
-Value snapshot(Handle& handle, Type type);
-
-// A dict's keys, sorted.
-Array keys_of(Handle& handle);
+std::optional<Value> presume_slot(Handle& handle, Type type, std::string_view where);
 
 // Removes every element, releasing those that are containers.
 void clear_elements(Transaction& txn, Node& container);
 
 // A slot that is being removed, as a plain value. Releases it.
 Value take_slot(Transaction& txn, Node& holder, const Reply& slot);
-
-// A dict's slot or a list's, as messages name it.
-std::string describe_step(const Value& key_or_index);
-std::string describe_slot(const Handle& handle, const Value& key_or_index);
-[[noreturn]] void throw_no_key(const Handle& dict, const Value& key);
-
-// The live container in `value`, which was read at `where`. Throws TypeError or ObjectGone.
-std::shared_ptr<Handle> nested(const Value& value, Type type, std::string_view where);
-std::shared_ptr<Handle> nested(const Value& value, Type type, const Handle& holder,
-                               const Value& key_or_index);
 
 }  // namespace tenure::engine

@@ -1,6 +1,6 @@
 #include "handles/handle.h"
 
-#include "graph/plan.h"
+#include "graph/live.h"
 
 #include <thread>
 
@@ -8,7 +8,7 @@ namespace tenure::engine {
 namespace {
 
 std::string kind_name(Type type) {
-  return type == Type::null ? "a scalar" : cat("a ", type_name(type));
+  return type == any_scalar ? "a scalar" : cat("a ", type_name(type));
 }
 
 const Record* as_alias(const Record& record) {
@@ -24,6 +24,10 @@ bool describes(const Binding& binding, const Node& node, const Record* alias) {
 }
 
 }  // namespace
+
+void throw_gone(const Space& space, std::string_view name) {
+  throw ObjectGone(cat(space.describe(name), " was deleted or has expired"));
+}
 
 void throw_wrong_type(const Space& space, std::string_view name, Type actual, Type wanted) {
   throw TypeError(
@@ -69,7 +73,7 @@ std::shared_ptr<const Binding> Handle::binding() {
 
 std::shared_ptr<const Binding> Handle::look() {
   std::shared_ptr<const Binding> binding;
-  transact(std::nullopt, [&](Transaction& txn, Node& node) {
+  transact(any_type, [&](Transaction& txn, Node& node) {
     const Record* alias = follows_name() ? as_alias(txn.record(name_)) : nullptr;
     binding = std::make_shared<const Binding>(Binding::of(space_->keys(), node, alias));
     // Throws, for a record that has lost its deadline.

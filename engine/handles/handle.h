@@ -35,8 +35,8 @@ class Handle {
   void want(Reader& reader);
   // The object that the handle denotes now, or null.
   Node* find(Reader& reader);
-  // The same, but it throws ObjectGone, or TypeError unless it has this type (null for a scalar).
-  Node& resolve(Reader& reader, std::optional<Type> type = std::nullopt);
+  // The same, but it throws ObjectGone, or TypeError unless it has this type .
+  Node& resolve(Reader& reader, std::optional<Type> type = any_type);
 
   // transact() on the resolved object.
   void transact(std::optional<Type> type, absl::FunctionRef<void(Transaction&, Node&)> body);
@@ -56,7 +56,6 @@ class Handle {
   const Binding first_;
 };
 
-// `actual` and `wanted` are null for a scalar.
 [[noreturn]] void throw_wrong_type(const Space& space, std::string_view name, Type actual,
                                    Type wanted);
 

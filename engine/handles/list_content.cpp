@@ -1,7 +1,8 @@
 // List's methods that search or reorder by content.
 
+#include "graph/live.h"
 #include "graph/snapshot.h"
-#include "handles/elements.h"
+#include "handles/call.h"
 #include "handles/list_slots.h"
 #include "layout/limits.h"
 #include "values/element.h"
@@ -14,11 +15,7 @@
 
 namespace tenure {
 
-using engine::Binding;
-using engine::Call;
-using engine::Handle;
-using engine::Node;
-using engine::Transaction;
+using namespace engine;
 
 namespace {
 
@@ -27,7 +24,7 @@ namespace {
 bool has_contents(Transaction& txn, const Value& stored, const Value& wanted) {
   if (stored.type() != wanted.type()) return false;
   if (wanted.is_live()) {
-    return stored == engine::snapshot_of(txn, engine::resolve_live(txn, *wanted.live()));
+    return stored == snapshot_of(txn, resolve_live(txn, *wanted.live()));
   }
   if (wanted.type() == Type::list) {
     return std::ranges::equal(
@@ -44,20 +41,20 @@ bool has_contents(Transaction& txn, const Value& stored, const Value& wanted) {
 // The indexes of the elements that match a value that is not a scalar.
 std::vector<size_t> find_nested(Transaction& txn, Node& list, const Value& wanted) {
   const std::span<const Reply> slots = txn.elements(list);
-  const std::string_view id = wanted.is_live() ? engine::resolve_live(txn, *wanted.live()).id : "";
+  const std::string_view id = wanted.is_live() ? resolve_live(txn, *wanted.live()).id : "";
   std::vector<size_t> indexes;
   std::vector<Reply> candidates;
   for (size_t i = 0; i < slots.size(); ++i) {
-    if (!engine::is_reference(slots[i].text())) continue;
-    const std::string_view target = engine::target_of(slots[i].text());
-    const bool same_type = !target.empty() && engine::type_of_id(target) == wanted.type();
+    if (!is_reference(slots[i].text())) continue;
+    const std::string_view target = target_of(slots[i].text());
+    const bool same_type = !target.empty() && type_of_id(target) == wanted.type();
     if (wanted.is_live() ? target != id : !wanted.is_gone() && !same_type) continue;
     indexes.push_back(i);
     candidates.push_back(slots[i]);
   }
   if (wanted.is_live()) return indexes;
 
-  const std::vector<Value> contents = engine::snapshot_slots(txn, list, candidates);
+  const std::vector<Value> contents = snapshot_slots(txn, list, candidates);
   std::vector<size_t> matches;
   for (size_t i = 0; i < contents.size(); ++i) {
     if (has_contents(txn, contents[i], wanted)) matches.push_back(indexes[i]);
@@ -78,7 +75,7 @@ void reorder(
     absl::FunctionRef<void(Transaction&, Node&, std::span<const Reply>, std::vector<size_t>&)>
         arrange) {
   handle.transact(Type::list, [&](Transaction& txn, Node& self) {
-    txn.limit_size(self, engine::max_write_elements);
+    txn.limit_size(self, max_write_elements);
     const std::span<const Reply> slots = txn.elements(self);
     if (slots.empty()) return;
     std::vector<size_t> order(slots.size());
@@ -87,7 +84,7 @@ void reorder(
     std::vector<Borrowed> texts;
     texts.reserve(order.size());
     for (const size_t index : order) texts.push_back({slots[index].text()});
-    const std::string key = txn.keys().elements(self.was.name);
+    const std::string key = txn.elements_key(self);
     txn.write(Op::unlink, key);
     txn.write(Op::rpush, key, texts);
     txn.changed(self);
@@ -98,7 +95,7 @@ void reorder(
 
 bool List::remove(const Value& value) const {
   if (value.is_scalar()) {
-    const std::string text = engine::encode_scalar(value);
+    const std::string text = encode_scalar(value);
     return !Call(*handle(), Type::list, Call::Effect::removes,
                  [&](Batch& batch, const Binding& self) {
                    batch.guard(expect::present(), Op::lpos, self.elements_key, Borrowed{text});
@@ -111,15 +108,15 @@ bool List::remove(const Value& value) const {
     const std::vector<size_t> indexes = find_nested(txn, self, value);
     removed = !indexes.empty();
     if (!removed) return;
-    engine::erase_slot(txn, self, static_cast<int64_t>(indexes[0]), txn.elements(self)[indexes[0]]);
+    erase_slot(txn, self, static_cast<int64_t>(indexes[0]), txn.elements(self)[indexes[0]]);
   });
   return removed;
 }
 
 size_t List::count(const Value& value) const {
   if (!value.is_scalar()) return find_nested(*handle(), value).size();
-  const Call call = engine::read_elements(*handle(), Type::list, Op::lpos,
-                                          engine::encode_scalar(value), "COUNT", "0");
+  const Call call =
+      read_elements(*handle(), Type::list, Op::lpos, encode_scalar(value), "COUNT", "0");
   return call[0].items().size();
 }
 
@@ -128,8 +125,7 @@ std::optional<size_t> List::index_of(const Value& value) const {
     const std::vector<size_t> indexes = find_nested(*handle(), value);
     return indexes.empty() ? std::nullopt : std::optional(indexes[0]);
   }
-  const Call call =
-      engine::read_elements(*handle(), Type::list, Op::lpos, engine::encode_scalar(value));
+  const Call call = read_elements(*handle(), Type::list, Op::lpos, encode_scalar(value));
   return call[0].is_nil() ? std::nullopt : std::optional(call.count());
 }
 
@@ -142,13 +138,12 @@ void List::reverse() const {
 void List::sort(const std::function<bool(const Value&, const Value&)>& less) const {
   reorder(*handle(), [&](Transaction& txn, Node& self, std::span<const Reply> slots,
                          std::vector<size_t>& order) {
-    const std::vector<Value> values = engine::snapshot_slots(txn, self, slots);
+    const std::vector<Value> values = snapshot_slots(txn, self, slots);
     if (!less) {
-      order =
-          engine::sorted_order(values.size(), [&](size_t i) -> const Value& { return values[i]; });
+      order = sorted_order(values.size(), [&](size_t i) -> const Value& { return values[i]; });
       return;
     }
-    if (!txn.is_consistent()) throw engine::Conflict{};
+    txn.require_consistent();
     // Unlike std::sort, a heap stays within bounds even if `less` is no true order.
     const auto before = [&](size_t left, size_t right) {
       return left < right ? !less(values[right], values[left]) : less(values[left], values[right]);

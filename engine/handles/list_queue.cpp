@@ -1,19 +1,18 @@
 // List's methods that take from an end, and the waits for them.
 
+#include "graph/live.h"
 #include "graph/snapshot.h"
+#include "handles/call.h"
 #include "handles/elements.h"
 #include "handles/list_slots.h"
+#include "handles/read_ahead.h"
 #include "runtime/worker.h"
 
 #include <tenure/list.h>
 
 namespace tenure {
 
-using engine::Binding;
-using engine::Call;
-using engine::Handle;
-using engine::Node;
-using engine::Transaction;
+using namespace engine;
 
 namespace {
 
@@ -27,22 +26,22 @@ std::string_view side(List::End end) { return end == List::End::front ? "LEFT" :
 std::optional<Value> pop(Handle& handle, List::End end) {
   const Call call(handle, Type::list, Call::Effect::removes,
                   [&](Batch& batch, const Binding& self) {
-                    engine::guard_scalar_at(batch, self.elements_key, index_of_end(end));
+                    guard_scalar_at(batch, self.elements_key, index_of_end(end));
                     batch.add(pop_op(end), Borrowed{self.elements_key});
                   });
-  if (!call.refused()) return engine::decode_stored(handle.space(), handle.name(), call[0].text());
+  if (!call.refused()) return decode_stored(handle.space(), handle.name(), call[0].text());
   if (call.found().is_nil()) return std::nullopt;
 
   std::optional<Value> value;
-  engine::transact_on_slot(handle,
-                           {Type::list, engine::cat(index_of_end(end)), &call.found(), true},
-                           [&](Transaction& txn, Node& self, const Reply& slot) {
-                             value.reset();
-                             if (slot.is_nil()) return;
-                             value = engine::take_slot(txn, self, slot);
-                             txn.write(pop_op(end), txn.keys().elements(self.was.name));
-                             txn.changed(self);
-                           });
+  const std::string index = cat(index_of_end(end));
+  transact_on_slot(handle, {Type::list, index, &call.found(), SlotQuery::Contents::needed},
+                   [&](Transaction& txn, Node& self, const Reply& slot) {
+                     value.reset();
+                     if (slot.is_nil()) return;
+                     value = take_slot(txn, self, slot);
+                     txn.write(pop_op(end), txn.elements_key(self));
+                     txn.changed(self);
+                   });
   return value;
 }
 
@@ -50,26 +49,26 @@ std::optional<Value> pop(Handle& handle, List::End end) {
 Value hand_over(Transaction& txn, Handle& handle, Node& source, Node& destination,
                 const Reply& slot) {
   if (&source != &destination) txn.release(source, {&slot, 1});
-  Node* element = txn.node(engine::target_of(slot.text()));
+  Node* element = txn.node(target_of(slot.text()));
   if (&source != &destination) {
-    txn.write(Op::hset, destination.record->key, engine::field::nests, "1");
+    txn.write(Op::hset, destination.record->key, field::nests, "1");
     if (element != nullptr) {
       txn.refuse_cycles(destination, {&element, 1});
-      // Within a tree, the move exposes that tree to nothing new.
+      // Within a tree, the move exposes that tree to nothing new, so it counts as loose.
       const bool same_tree = source.was.root == destination.was.root;
-      txn.link(destination, *element, same_tree ? engine::loose_suffix : slot.text());
+      txn.link(destination, *element, same_tree ? loose_suffix : slot.text());
     }
   }
   if (element == nullptr) return Value::gone();
-  return engine::live_value(engine::handle_to(handle.shared_space(), *element), element->type);
+  return live_value(handle_to(handle.shared_space(), *element), element->type);
 }
 
 std::optional<Value> wait_for(Handle& handle, Millis timeout, const std::stop_token& stop,
                               absl::FunctionRef<std::optional<Value>()> attempt) {
-  const engine::SteadyTime end = engine::steady_after(timeout);
+  const SteadyTime end = steady_after(timeout);
   while (!stop.stop_requested()) {
     if (std::optional<Value> value = attempt()) return value;
-    const Millis left = engine::time_until(end);
+    const Millis left = time_until(end);
     if (left == Millis(0)) break;
     handle.space().store().wait(handle.binding()->elements_key, std::min(left, longest_wait), stop);
   }
@@ -88,19 +87,18 @@ std::optional<Value> List::move_to(const List& other, End from, End to) const {
   std::string key;
   const Reply* at_end = nullptr;
   const auto ask = [&](Transaction& txn, std::string_view source) {
-    engine::want_live(txn, target);
+    want_live(txn, target);
     key = txn.keys().elements(source);
     at_end = &txn.want_fact(Op::lindex, key, index_of_end(from));
   };
-  engine::transact_after(*handle(), Type::list, ask, [&](Transaction& txn, Node& source) {
+  transact_after(*handle(), Type::list, ask, [&](Transaction& txn, Node& source) {
     value.reset();
-    Node& destination = engine::resolve_live(txn, target);
+    Node& destination = resolve_live(txn, target);
     const Reply& slot = *at_end;
     if (slot.is_nil()) return;
-    value = engine::is_reference(slot.text())
-                ? hand_over(txn, *handle(), source, destination, slot)
-                : engine::decode_stored(txn.space(), name(), slot.text());
-    txn.write(Op::lmove, key, txn.keys().elements(destination.was.name), side(from), side(to));
+    value = engine::is_reference(slot.text()) ? hand_over(txn, *handle(), source, destination, slot)
+                                              : decode_stored(txn.space(), name(), slot.text());
+    txn.write(Op::lmove, key, txn.elements_key(destination), side(from), side(to));
     txn.changed(source);
     txn.changed(destination);
   });

@@ -10,10 +10,6 @@ namespace tenure::engine {
 // Stands in a slot within one batch. No element has this text.
 inline constexpr std::string_view marker_slot = "marker";
 
-[[noreturn]] inline void throw_no_index(const Space& space, std::string_view name, int64_t index) {
-  throw NotFound(cat(space.describe(name), " has no index ", index));
-}
-
 // Refuses the batch, finding nil, if there is no such slot, and finding the slot if it is no
 // scalar.
 inline void guard_scalar_at(Batch& batch, std::string_view key, int64_t index) {
@@ -29,7 +25,7 @@ inline void cut_slot(Batch& batch, std::string_view key, int64_t index) {
 
 inline void erase_slot(Transaction& txn, Node& list, int64_t index, const Reply& slot) {
   txn.release(list, {&slot, 1});
-  cut_slot(txn.writes(), txn.keys().elements(list.was.name), index);
+  cut_slot(txn.writes(), txn.elements_key(list), index);
   txn.changed(list);
   txn.mark_as_freeing_memory();
 }

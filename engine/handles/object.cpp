@@ -1,8 +1,10 @@
+// Object's methods, but for those that change a lifetime or an owner.
+
 #include "coordination/held_lock.h"
 #include "graph/settlement.h"
 #include "graph/snapshot.h"
-#include "handles/elements.h"
-#include "layout/elements.h"
+#include "handles/call.h"
+#include "handles/copies.h"
 #include "layout/names.h"
 #include "values/element.h"
 
@@ -12,40 +14,34 @@
 
 namespace tenure {
 
-using engine::Binding;
-using engine::Call;
-using engine::cat;
-using engine::Handle;
-using engine::Node;
-using engine::Transaction;
-namespace field = engine::field;
+using namespace engine;
 
 namespace {
 
 // The binding, checked against the store.
-Call verify(Handle& handle, std::optional<Type> type = std::nullopt) {
+Call verify(Handle& handle, std::optional<Type> type = any_type) {
   return Call(handle, type, Call::Effect::reads, [](Batch&, const Binding&) {});
 }
 
 TimePoint read_time(Handle& handle, std::string_view name) {
-  const Call call(handle, std::nullopt, Call::Effect::reads,
-                  [&](Batch& batch, const Binding& self) {
-                    batch.add(Op::hmget, self.self.key, name, field::created);
-                  });
+  const Call call(handle, any_type, Call::Effect::reads, [&](Batch& batch, const Binding& self) {
+    batch.add(Op::hmget, self.self.key, name, field::created);
+  });
   const std::span<const Reply> fields = call[0].items();
-  const std::optional<int64_t> time = engine::to_integer(fields[fields[0].is_nil() ? 1 : 0].text());
+  const std::optional<int64_t> time = to_integer(fields[fields[0].is_nil() ? 1 : 0].text());
   if (!time) throw Corruption(cat(handle.space().describe(handle.name()), " has a damaged time"));
   return TimePoint(Millis(*time));
 }
 
-// A scalar's value, or none for a container.
-std::optional<Value> read_scalar(Handle& handle, std::optional<Type> type, Type& found) {
-  const Call call(handle, type, Call::Effect::reads, [](Batch& batch, const Binding& self) {
+// Reads what a scalar holds. For a container, only the call's binding tells anything.
+Call read_value(Handle& handle, std::optional<Type> type) {
+  return Call(handle, type, Call::Effect::reads, [](Batch& batch, const Binding& self) {
     batch.add(Op::hget, self.self.key, field::value);
   });
-  found = call.binding().type;
-  if (call.binding().is_container()) return std::nullopt;
-  return engine::decode_stored(handle.space(), handle.name(), call[0].text());
+}
+
+Value scalar_in(const Handle& handle, const Call& read) {
+  return decode_stored(handle.space(), handle.name(), read[0].text());
 }
 
 }  // namespace
@@ -63,22 +59,21 @@ bool Object::is_reference() const { return !verify(*handle_).binding().alias.key
 
 std::optional<Object> Object::owner() const {
   std::optional<Object> owner;
-  handle_->transact(std::nullopt, [&](Transaction& txn, Node& self) {
+  handle_->transact(any_type, [&](Transaction& txn, Node& self) {
     owner.reset();
     if (self.was_root()) return;
-    txn.rely_on(*self.record, engine::Record::Part::owner);
+    txn.rely_on(*self.record, Record::Part::owner);
     const Node* parent = txn.node(self.was.owner);
     if (parent == nullptr)
       throw Corruption(cat(txn.space().describe(name()), " has lost its owner"));
-    owner.emplace(engine::handle_to(handle_->shared_space(), *parent));
+    owner.emplace(handle_to(handle_->shared_space(), *parent));
   });
   return owner;
 }
 
 Type Object::type() const {
-  Type type = Type::null;
-  const std::optional<Value> scalar = read_scalar(*handle_, std::nullopt, type);
-  return scalar ? scalar->type() : type;
+  const Call read = read_value(*handle_, any_type);
+  return read.binding().is_container() ? read.binding().type : scalar_in(*handle_, read).type();
 }
 
 bool Object::exists() const {
@@ -96,9 +91,9 @@ TimePoint Object::updated_at() const { return read_time(*handle_, field::updated
 
 std::vector<std::string> Object::referrers() const {
   std::vector<std::string> names;
-  handle_->transact(std::nullopt, [&](Transaction& txn, Node& self) {
+  handle_->transact(any_type, [&](Transaction& txn, Node& self) {
     names.clear();
-    if (self.is_container()) names = engine::referrer_names(txn, self);
+    if (self.is_container()) names = referrer_names(txn, self);
   });
   return names;
 }
@@ -107,9 +102,9 @@ bool Object::has_referrers() const {
   // An anonymous object lives only while it is held, and an alias is itself a referrer.
   const Call call = verify(*handle_);
   const Binding& self = call.binding();
-  if (engine::is_anonymous(self.name) || !self.alias.key.empty()) return true;
+  if (is_anonymous(self.name) || !self.alias.key.empty()) return true;
   bool is_held = false;
-  handle_->transact(std::nullopt, [&](Transaction& txn, Node& node) {
+  handle_->transact(any_type, [&](Transaction& txn, Node& node) {
     is_held = node.is_container() && engine::has_referrers(txn, node);
   });
   return is_held;
@@ -118,32 +113,29 @@ bool Object::has_referrers() const {
 Policy Object::policy() const { return verify(*handle_).binding().policy; }
 
 std::optional<Millis> Object::remaining_ttl() const {
-  const Call call(*handle_, std::nullopt, Call::Effect::reads,
+  const Call call(*handle_, any_type, Call::Effect::reads,
                   [](Batch& batch, const Binding& self) { batch.add(Op::pttl, self.tree().key); });
   if (call[0].integer() < 0) return std::nullopt;
   return Millis(call[0].integer());
 }
 
 Lock Object::lock(const LockOptions& options) const {
-  return Lock(engine::acquire_lock(engine::LockTarget(handle_), options));
+  return Lock(acquire_lock(LockTarget(handle_), options));
 }
 
 std::optional<Lock> Object::try_lock(const LockOptions& options) const {
-  return engine::try_acquire_lock(engine::LockTarget(handle_), options);
+  return try_acquire_lock(LockTarget(handle_), options);
 }
 
-Value Object::value() const {
-  Type type = Type::null;
-  return *read_scalar(*handle_, Type::null, type);
-}
+Value Object::value() const { return scalar_in(*handle_, read_value(*handle_, any_scalar)); }
 
 void Object::set_value(const Value& value) const {
   if (!value.is_scalar()) {
     throw TypeError(cat(handle_->space().describe(name()), ": set_value takes a scalar, not a ",
                         type_name(value.type()), "; assign the name instead"));
   }
-  const std::string text = engine::encode_scalar(value);
-  const Call call(*handle_, Type::null, Call::Effect::changes,
+  const std::string text = encode_scalar(value);
+  const Call call(*handle_, any_scalar, Call::Effect::changes,
                   [&](Batch& batch, const Binding& self) {
                     batch.add(Op::hset, self.self.key, field::value, Borrowed{text});
                   });
@@ -153,7 +145,7 @@ Value Object::snapshot() const {
   while (true) {
     const Type type = handle_->binding()->type;
     try {
-      return type == Type::null ? value() : engine::snapshot(*handle_, type);
+      return type == any_scalar ? value() : copy_all_levels(*handle_, type);
     } catch (const TypeError&) {
       // The name has been assigned another type, which the handle now knows.
       if (handle_->binding()->type == type) throw;
@@ -177,55 +169,13 @@ Set Object::as_set() const {
 }
 
 Object::operator Value() const {
-  Type type = Type::null;
-  std::optional<Value> scalar = read_scalar(*handle_, std::nullopt, type);
-  return scalar ? std::move(*scalar) : engine::live_value(handle_, type);
+  const Call read = read_value(*handle_, any_type);
+  if (read.binding().is_container()) return live_value(handle_, read.binding().type);
+  return scalar_in(*handle_, read);
 }
 
 bool Object::operator==(const Object& other) const {
-  return detail::same_object({handle_, Type::null, false}, {other.handle_, Type::null, false});
+  return detail::same_object({handle_, any_scalar, false}, {other.handle_, any_scalar, false});
 }
 
-size_t Container::size() const {
-  return engine::read_elements(*handle(), type_, engine::size_op(type_)).count();
-}
-
-void Container::clear() const {
-  const Reply* has_elements = nullptr;
-  const auto ask = [&](Transaction& txn, std::string_view name) {
-    has_elements = &txn.want_fact(Op::exists, txn.keys().elements(name));
-    if (handle()->binding()->nests) txn.want_elements(txn.want(name), type_);
-  };
-  engine::transact_after(*handle(), type_, ask, [&](Transaction& txn, Node& self) {
-    if (has_elements->integer() == 0) return;
-    engine::clear_elements(txn, self);
-    txn.changed(self);
-    txn.mark_as_freeing_memory();
-  });
-}
-
-Container::operator Value() const { return engine::live_value(handle(), type_); }
-
-Value ref(const Value& container) {
-  if (!container.is_live()) throw TypeError("tenure::ref takes a live list, dict or set");
-  return Value(detail::Live{container.live()->handle, container.type(), true});
-}
-
-namespace detail {
-
-Object Convert<Object>::from(const Value& value) {
-  if (value.is_live()) return Object(value.live()->handle);
-  throw TypeError(cat("the value is a plain ", type_name(value.type()), ", not a live container"));
-}
-List Convert<List>::from(const Value& value) {
-  return List(engine::nested(value, Type::list, "the value"));
-}
-Dict Convert<Dict>::from(const Value& value) {
-  return Dict(engine::nested(value, Type::dict, "the value"));
-}
-Set Convert<Set>::from(const Value& value) {
-  return Set(engine::nested(value, Type::set, "the value"));
-}
-
-}  // namespace detail
 }  // namespace tenure

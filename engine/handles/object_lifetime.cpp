@@ -11,15 +11,13 @@
 
 namespace tenure {
 
-using engine::cat;
-using engine::Node;
-using engine::Transaction;
+using namespace engine;
 
 namespace {
 
 void require_root(const Transaction& txn, const Node& node) {
   if (node.was_root()) return;
-  const engine::Space& space = txn.space();
+  const Space& space = txn.space();
   throw LifecyclePermission(cat(space.describe(node.was.name), " has the lifetime of its owner, ",
                                 space.describe(node.was.root->was.name), "; set it there"));
 }
@@ -32,17 +30,17 @@ void require_not_sliding(const Transaction& txn, const Node& root) {
 
 void give_policy(Transaction& txn, Node& root, const Policy& policy) {
   txn.mark_as_freeing_memory();
-  if (policy.kind() != Policy::Kind::until || !engine::has_passed(txn.space(), policy)) {
+  if (policy.kind() != Policy::Kind::until || !has_passed(txn.space(), policy)) {
     txn.set_lifetime(root, policy);
-  } else if (engine::is_anonymous(root.was.name)) {
-    engine::throw_referenced(txn.space(), root.was.name, engine::referrer_names(txn, root));
+  } else if (is_anonymous(root.was.name)) {
+    throw_referenced(txn.space(), root.was.name, referrer_names(txn, root));
   } else {
     txn.erase_name(root.was.name);
   }
 }
 
-void expire(engine::Handle& handle, const Policy& policy) {
-  handle.transact(std::nullopt, [&](Transaction& txn, Node& self) {
+void expire(Handle& handle, const Policy& policy) {
+  handle.transact(any_type, [&](Transaction& txn, Node& self) {
     require_root(txn, self);
     require_not_sliding(txn, self);
     give_policy(txn, self, policy);
@@ -52,7 +50,7 @@ void expire(engine::Handle& handle, const Policy& policy) {
 }  // namespace
 
 void Object::set_policy(const Policy& policy) const {
-  handle_->transact(std::nullopt, [&](Transaction& txn, Node& self) {
+  handle_->transact(any_type, [&](Transaction& txn, Node& self) {
     require_root(txn, self);
     give_policy(txn, self, policy);
   });
@@ -71,7 +69,7 @@ void Object::expire_at_millis(std::chrono::duration<long double, std::milli> sin
 void Object::persist() const { set_policy(Policy::permanent()); }
 
 void Object::refresh_ttl() const {
-  handle_->transact(std::nullopt, [](Transaction& txn, Node& self) {
+  handle_->transact(any_type, [](Transaction& txn, Node& self) {
     require_root(txn, self);
     const Policy policy = self.policy;
     if (policy.duration() != Millis(0)) give_policy(txn, self, policy);
@@ -79,8 +77,8 @@ void Object::refresh_ttl() const {
 }
 
 void Object::take_ownership() const {
-  handle_->transact(std::nullopt, [&](Transaction& txn, Node& target) {
-    const engine::Space& space = txn.space();
+  handle_->transact(any_type, [&](Transaction& txn, Node& target) {
+    const Space& space = txn.space();
     if (!handle_->follows_name() || target.was.name == name()) {
       throw InvalidArgument(cat(space.describe(name()), " is not an alias"));
     }

@@ -1,5 +1,7 @@
 #include "handles/read_ahead.h"
 
+#include "layout/elements.h"
+
 namespace tenure::engine {
 
 void transact_after(Handle& handle, Type type,
@@ -23,7 +25,7 @@ void transact_after(Handle& handle, Type type,
 
 void transact_on_slot(Handle& handle, const SlotQuery& query,
                       absl::FunctionRef<void(Transaction&, Node&, const Reply& slot)> body) {
-  const Op read = query.type == Type::list ? Op::lindex : Op::hget;
+  const Op read = read_slot_op(query.type);
   const Reply* seen = query.seen;
   const Reply* slot = nullptr;
   const auto ask = [&](Transaction& txn, std::string_view name) {
@@ -36,7 +38,9 @@ void transact_on_slot(Handle& handle, const SlotQuery& query,
     txn.assume(*slot, read, key, query.where);
     std::vector<std::string_view> ids;
     collect_targets({slot, 1}, ids);
-    txn.want_nodes(ids, {query.is_taken ? Reader::usual_first_page : 0, true});
+    const bool reads_contents = query.contents == SlotQuery::Contents::needed;
+    txn.want_nodes(ids,
+                   {.elements = reads_contents ? Reader::usual_first_page : 0, .referrers = true});
   };
   transact_after(handle, query.type, ask,
                  [&](Transaction& txn, Node& self) { body(txn, self, *slot); });

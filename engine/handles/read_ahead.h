@@ -19,10 +19,13 @@ void transact_after(Handle& handle, Type type,
 
 // One slot of a list or dict.
 struct SlotQuery {
+  // Whether a nested container's contents are needed, as for a pop.
+  enum class Contents : uint8_t { unneeded, needed };
+
   Type type;
   std::string_view where;       // The index or the stored key.
   const Reply* seen = nullptr;  // What it held a moment ago, if that is known.
-  bool is_taken = false;        // Whether its contents are needed.
+  Contents contents = Contents::unneeded;
 };
 
 // `body` gets the slot, or nil. It relies on that slot alone, so changes to others do not conflict.

@@ -20,7 +20,7 @@ bool ElementScan::next(std::vector<Value>& values) {
   read_slots(
       *handle_, type_,
       [&](Batch& batch, std::string_view key) {
-        batch.add(type_ == Type::dict ? Op::hscan : Op::sscan, key, cursor_, "COUNT", page_size);
+        batch.add(scan_elements_op(type_), key, cursor_, "COUNT", page_size);
       },
       [&](const Reply& reply, const SlotValues& value_of) {
         next_cursor = reply.items()[0].text();

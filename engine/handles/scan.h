@@ -1,5 +1,7 @@
 #pragma once
 
+// What range-for over a dict, a set or a namespace is built from.
+
 #include "handles/handle.h"
 
 #include <absl/container/flat_hash_set.h>
@@ -10,7 +12,7 @@
 
 namespace tenure::engine {
 
-// Entries in one page of a range-for.
+// Entries in one page of a range-for: enough to pay for the round trip, and little to hold.
 inline constexpr int64_t page_size = 256;
 
 // Lets each entry of a scan through once, though the store may repeat some. It keeps 16 bytes for

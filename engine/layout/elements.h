@@ -19,6 +19,12 @@ inline Op append_op(Type type) {
   return type == Type::dict ? Op::hset : Op::sadd;
 }
 
+// For a list, by index, or a dict, by key.
+inline Op read_slot_op(Type type) { return type == Type::list ? Op::lindex : Op::hget; }
+
+// For a dict or a set.
+inline Op scan_elements_op(Type type) { return type == Type::dict ? Op::hscan : Op::sscan; }
+
 inline void read_all(Batch& batch, Type type, std::string_view key) {
   if (type == Type::list) {
     batch.add(Op::lrange, key, "0", "-1");

@@ -3,10 +3,10 @@
 #include "layout/limits.h"
 #include "layout/text.h"
 #include "runtime/random.h"
+#include "values/characters.h"
 #include "values/quote.h"
 
 #include <absl/strings/ascii.h>
-#include <simdjson.h>
 
 #include <algorithm>
 
@@ -32,7 +32,7 @@ void check_length(std::string_view kind, std::string_view name) {
 }
 
 void check_text(std::string_view name) {
-  if (!simdjson::validate_utf8(name.data(), name.size())) refuse(name, "is not UTF-8");
+  if (!is_utf8(name)) refuse(name, "is not UTF-8");
   unsigned char previous = 0;
   for (const unsigned char byte : name) {
     const bool c1_control = previous == 0xC2 && byte < 0xA0;

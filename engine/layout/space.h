@@ -28,11 +28,13 @@ class Space {
  public:
   // For background work, which must not keep its domain open.
   Space(std::shared_ptr<Store> store, std::string_view domain_name, std::string_view name);
+  // For a user's Namespace, which keeps `domain` open and counts its writes in `activity`.
   Space(std::shared_ptr<Store> store, std::string_view domain_name, std::string_view name,
         std::shared_ptr<OpenDomain> domain, Activity& activity);
 
   Store& store() const { return *store_; }
   const std::shared_ptr<Store>& shared_store() const { return store_; }
+  // Not for background work, which has none.
   OpenDomain& domain() const { return *domain_; }
   const std::string& domain_name() const { return domain_name_; }
   const std::string& name() const { return name_; }

@@ -2,9 +2,10 @@
 
 // Joining and splitting the text of keys, records and messages.
 
+#include "values/number_text.h"
+
 #include <absl/strings/str_cat.h>
 
-#include <charconv>
 #include <concepts>
 #include <cstdint>
 #include <optional>
@@ -34,10 +35,7 @@ inline std::string_view take_until(std::string_view& text, char separator) {
 }
 
 inline std::optional<int64_t> to_integer(std::string_view text) {
-  int64_t number = 0;
-  const auto parsed = std::from_chars(text.begin(), text.end(), number);
-  if (parsed.ec != std::errc() || parsed.ptr != text.end()) return std::nullopt;
-  return number;
+  return parse_number<int64_t>(text);
 }
 
 }  // namespace tenure::engine

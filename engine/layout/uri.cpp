@@ -60,7 +60,7 @@ Uri Uri::parse(std::string_view text) {
   };
   bool more = false;
   uri.name = take_part(more);
-  engine::can_look_up(uri.name);
+  engine::can_look_up(uri.name);  // For its errors: a URI may name an anonymous object.
   while (more) uri.steps.push_back(take_part(more));
   return uri;
 }

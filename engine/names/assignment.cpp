@@ -1,5 +1,8 @@
 #include "names/assignment.h"
 
+#include "graph/live.h"
+#include "graph/plan.h"
+#include "layout/change.h"
 #include "layout/names.h"
 #include "runtime/worker.h"
 #include "values/element.h"
@@ -16,6 +19,13 @@ constexpr Millis draft_grace{60'000};
 [[noreturn]] void throw_draft_lost(const Space& space, std::string_view name) {
   throw Unavailable(cat(space.describe(name), ": the write was paused for so long that its first ",
                         "pieces were reclaimed"));
+}
+
+// The policy of a scalar that replaces what has the head `old`. None stands for the default.
+std::optional<Policy> policy_for_scalar(const Head& old, const std::optional<Policy>& given) {
+  const bool inherits =
+      !given && old.kind == Head::Kind::scalar && old.policy.kind() != Policy::Kind::leased;
+  return inherits ? old.policy : given;
 }
 
 // Sends a draft's writes in batches of bounded weight.
@@ -73,12 +83,6 @@ void check_policy(const Space& space, const std::optional<Policy>& policy) {
   throw InvalidArgument(cat("the policy '", to_string(*policy), "' has already run out"));
 }
 
-std::optional<Policy> policy_for_scalar(const Head& old, const std::optional<Policy>& given) {
-  const bool inherits =
-      !given && old.kind == Head::Kind::scalar && old.policy.kind() != Policy::Kind::leased;
-  return inherits ? old.policy : given;
-}
-
 Assignment::Assignment(const Space& space, std::string_view name, const Value& value,
                        const std::optional<Policy>& policy, size_t element_limit)
     : space_(space), name_(name), value_(value), policy_(policy) {
@@ -126,7 +130,7 @@ void Assignment::want(Transaction& txn) const {
   txn.want_default_policy();
   Record& old = txn.want(name_);
   // A tree usually replaces a tree, which must not be referred to.
-  if (plan_ && !plan_->is_flat() && old.fetch == 0) txn.want_first_referrers(old);
+  if (plan_ && !plan_->is_flat() && !old.is_loaded()) txn.want_first_referrers(old);
   if (value_.is_live()) want_live(txn, *value_.live());
   if (drafted_) txn.want(text_);
   if (policy_ && policy_->kind() == Policy::Kind::leased) txn.want(lease_name(*policy_));
@@ -145,7 +149,7 @@ Node& Assignment::apply_scalar(Transaction& txn) {
   Node* scalar = nullptr;
   if (old.is(Head::Kind::scalar)) {
     scalar = txn.named(name_);
-    stamp_change(txn.writes(), old.key, Type::null);
+    stamp_change(txn.writes(), old.key, any_scalar);
   } else {
     txn.erase_name(name_);
     scalar = &txn.create_root(name_, "");

@@ -20,9 +20,6 @@ bool has_passed(const Space& space, const Policy& until);
 // Throws InvalidArgument unless a new object can take this policy.
 void check_policy(const Space& space, const std::optional<Policy>& policy);
 
-// The policy of a scalar that replaces what has the head `old`. None stands for the default.
-std::optional<Policy> policy_for_scalar(const Head& old, const std::optional<Policy>& given);
-
 class Assignment {
  public:
   // Checks the limits and writes nothing. `name` and `value` must outlive it.
@@ -33,6 +30,7 @@ class Assignment {
   // Hands a draft to the reclaimer, unless published() was called.
   ~Assignment();
 
+  // Whether it needs write_draft() before apply(), and published() after the commit.
   bool is_large() const;
   void write_draft();
   void published() { drafted_ = false; }

@@ -1,87 +1,25 @@
-// Namespace's methods for given names.
+// Namespace's default policy, and its methods that read or lock given names.
 
 #include "coordination/held_lease.h"
 #include "coordination/held_lock.h"
-#include "graph/snapshot.h"
-#include "handles/elements.h"
-#include "layout/limits.h"
 #include "layout/names.h"
-#include "names/assignment.h"
 #include "names/lookup.h"
-#include "names/scalars.h"
-#include "values/element.h"
-#include "values/measure.h"
 
 #include <tenure/namespace.h>
 
-#include <absl/container/flat_hash_set.h>
-
-#include <deque>
-
 namespace tenure {
 
-using engine::Assignment;
-using engine::cat;
-using engine::Node;
-using engine::Space;
-using engine::transact;
-using engine::Transaction;
-namespace field = engine::field;
+using namespace engine;
 
 namespace {
 
-std::shared_ptr<engine::Handle> handle_of(const std::shared_ptr<Space>& space,
-                                          std::string_view name, std::optional<Type> type) {
-  std::shared_ptr<engine::Handle> handle = engine::find_handle(space, name);
-  if (handle == nullptr) engine::throw_no_name(*space, name);
+std::shared_ptr<Handle> handle_of(const std::shared_ptr<Space>& space, std::string_view name,
+                                  std::optional<Type> type) {
+  std::shared_ptr<Handle> handle = find_handle(space, name);
+  if (handle == nullptr) throw_no_name(*space, name);
   const Type actual = handle->binding()->type;
-  if (type && actual != *type) engine::throw_wrong_type(*space, name, actual, *type);
+  if (type && actual != *type) throw_wrong_type(*space, name, actual, *type);
   return handle;
-}
-
-// The object under a name and a plain copy of it, or neither.
-std::pair<Node*, std::optional<Value>> read_plain(Transaction& txn, std::string_view name) {
-  const Reply& scalar = txn.want_fact(Op::hget, txn.want(name).key, field::value);
-  Node* object = txn.named(name);
-  if (object == nullptr) return {};
-  if (!object->is_container()) {
-    return {object, engine::decode_stored(txn.space(), name, scalar.text())};
-  }
-  txn.want_first_referrers(*object->record);  // For erasing it.
-  return {object, engine::snapshot_of(txn, *object)};
-}
-
-// Gives an object new contents of its own kind.
-void replace_contents(Transaction& txn, Node& object, const Value& value,
-                      std::optional<engine::Plan>& plan) {
-  if (object.is_container()) {
-    plan.emplace(txn.space(), object.was.name, engine::max_write_elements).add_contents(value);
-    engine::clear_elements(txn, object);
-    plan->attach(txn, object);
-    plan->write_texts(txn, object);
-  } else {
-    txn.write(Op::hset, object.record->key, field::value, engine::encode_scalar(value));
-  }
-  txn.changed(object);
-}
-
-// Refuses entries that repeat a name or are past a limit, before any of them is copied.
-void check_entries(const Space& space, const std::vector<Namespace::Entry>& entries) {
-  engine::Measure measure;
-  for (const auto& [name, value] : entries) {
-    engine::check_object_name(name);
-    const size_t before = measure.elements();
-    measure.add(value);
-    // An entry without elements counts as one.
-    if (measure.elements() == before) measure.add_element(nullptr);
-    engine::check_limits(space, name, measure, engine::max_write_elements);
-  }
-  absl::flat_hash_set<std::string_view> names(entries.size());
-  for (const auto& [name, value] : entries) {
-    if (!names.insert(name).second) {
-      throw InvalidArgument(cat(space.describe(name), " is given twice"));
-    }
-  }
 }
 
 }  // namespace
@@ -94,105 +32,35 @@ Policy Namespace::default_policy() const {
 }
 
 void Namespace::set_default_policy(const Policy& policy) const {
-  engine::check_default_policy(policy);
+  check_default_policy(policy);
   transact(*space_, "", [&](Transaction& txn) {
     txn.default_policy();
-    txn.write(Op::hset, txn.keys().settings(), field::policy, engine::encode_policy(policy));
+    txn.write(Op::hset, txn.keys().settings(), field::policy, encode_policy(policy));
   });
-  default_policy();
-}
-
-void Namespace::set(std::string_view name, const Value& value,
-                    const std::optional<Policy>& policy) const {
-  engine::check_policy(*space_, policy);
-  if (value.is_scalar()) {
-    engine::check_object_name(name);
-    if (engine::try_set_scalar(*space_, name, engine::encode_scalar(value), policy)) return;
-  }
-  Assignment assignment(*space_, name, value, policy, engine::max_tree_elements);
-  if (assignment.is_large()) assignment.write_draft();
-  transact(*space_, name, [&](Transaction& txn) { assignment.apply(txn); });
-  assignment.published();
-}
-
-bool Namespace::set_if_absent(std::string_view name, const Value& value,
-                              const std::optional<Policy>& policy) const {
-  engine::check_policy(*space_, policy);
-  Assignment assignment(*space_, name, value, policy, engine::max_tree_elements);
-  if (assignment.is_large()) {
-    if (contains(name)) return false;
-    assignment.write_draft();
-  }
-  bool absent = false;
-  transact(*space_, name, [&](Transaction& txn) {
-    assignment.want(txn);
-    absent = txn.named(name) == nullptr;
-    if (absent) assignment.apply(txn);
-  });
-  if (absent) assignment.published();
-  return absent;
-}
-
-void Namespace::set_many(const std::vector<Entry>& entries,
-                         const std::optional<Policy>& policy) const {
-  if (entries.empty()) return;
-  engine::check_policy(*space_, policy);
-  const std::string_view subject = entries.front().first;
-  check_entries(*space_, entries);
-  if (engine::try_set_scalars(*space_, entries, policy)) return;
-  std::deque<Assignment> assignments;
-  for (const auto& [name, value] : entries) {
-    assignments.emplace_back(*space_, name, value, policy, engine::max_write_elements);
-  }
-  transact(*space_, subject, [&](Transaction& txn) {
-    for (const Assignment& assignment : assignments) assignment.want(txn);
-    txn.fetch();
-    for (Assignment& assignment : assignments) assignment.apply(txn);
-  });
+  default_policy();  // So that the next write guesses right.
 }
 
 Value Namespace::get(std::string_view name) const {
   std::optional<Value> value = find(name);
-  if (!value) engine::throw_no_name(*space_, name);
+  if (!value) throw_no_name(*space_, name);
   return std::move(*value);
 }
 
-std::optional<Value> Namespace::find(std::string_view name) const {
-  return engine::look_up(space_, name);
-}
+std::optional<Value> Namespace::find(std::string_view name) const { return look_up(space_, name); }
 
 std::vector<std::optional<Value>> Namespace::get_many(const std::vector<std::string>& names) const {
-  return engine::look_up(space_, names);
-}
-
-Value Namespace::get_or_create(std::string_view name, const Value& initial,
-                               const std::optional<Policy>& policy) const {
-  engine::check_object_name(name);
-  while (true) {
-    if (std::optional<Value> value = find(name)) return std::move(*value);
-    if (!set_if_absent(name, initial, policy)) continue;
-    if (initial.is_scalar()) return initial;
-    if (std::optional<Value> value = find(name)) return std::move(*value);
-    // It has gone again already. The handle's first call finds that out.
-    engine::Binding unknown{.type = initial.type(),
-                            .name = std::string(name),
-                            .elements_key = space_->keys().elements(name),
-                            .self = {space_->keys().record(name), "none"}};
-    return engine::live_value(std::make_shared<engine::Handle>(
-                                  space_, name, engine::Handle::Follows::name, std::move(unknown)),
-                              initial.type());
-  }
+  return look_up(space_, names);
 }
 
 bool Namespace::contains(std::string_view name) const {
-  if (!engine::can_look_up(name)) return false;
+  if (!can_look_up(name)) return false;
   std::vector<std::string> names{std::string(name)};
-  engine::keep_present(*space_, names);
+  keep_present(*space_, names);
   return !names.empty();
 }
 
 Object Namespace::object(std::string_view name) const {
-  return Object(handle_of(space_, name, std::nullopt));
+  return Object(handle_of(space_, name, any_type));
 }
 
 List Namespace::list(std::string_view name) const {
@@ -207,94 +75,16 @@ Set Namespace::set_of(std::string_view name) const {
   return Set(handle_of(space_, name, Type::set));
 }
 
-int64_t Namespace::increment(std::string_view name, int64_t by,
-                             const std::optional<Policy>& policy) const {
-  engine::check_object_name(name);
-  engine::check_policy(*space_, policy);
-  if (const auto value = engine::try_increment(*space_, name, by, policy)) return *value;
-  const auto add = [&](std::optional<Value> old) {
-    if (old && old->type() != Type::integer) engine::throw_not_an_integer(space_->describe(name));
-    int64_t sum = 0;
-    if (__builtin_add_overflow(old ? old->as<int64_t>() : 0, by, &sum)) {
-      engine::throw_overflow(space_->describe(name));
-    }
-    return Value(sum);
-  };
-  const std::optional<Value> current = find(name);
-  if (current && current->is_live()) engine::throw_not_an_integer(space_->describe(name));
-  return update(name, add, policy).as<int64_t>();
-}
-
-Value Namespace::update(std::string_view name,
-                        const std::function<Value(std::optional<Value>)>& change,
-                        const std::optional<Policy>& policy) const {
-  engine::check_object_name(name);
-  engine::check_policy(*space_, policy);
-  Value result;
-  std::optional<Assignment> assignment;
-  std::optional<engine::Plan> plan;
-  transact(*space_, name, [&](Transaction& txn) {
-    txn.want_default_policy();
-    auto [object, old] = read_plain(txn, name);
-    if (!txn.is_consistent()) throw engine::Conflict{};
-    result = change(std::move(old));
-
-    if (object == nullptr) {
-      assignment.emplace(*space_, name, result, policy, engine::max_write_elements).apply(txn);
-      return;
-    }
-    if (result.is_live() || result.is_gone()) {
-      throw TypeError(cat(space_->describe(name), ": update must return a plain value"));
-    }
-    const Type kind = result.is_scalar() ? Type::null : result.type();
-    if (kind == object->type) return replace_contents(txn, *object, result, plan);
-    if (object->was.name != name) engine::throw_wrong_type(*space_, name, object->type, kind);
-
-    // Another kind of object takes over the name, and the lifetime with it.
-    const Policy kept = object->policy;
-    Node& successor =
-        assignment.emplace(*space_, name, result, kept, engine::max_write_elements).apply(txn);
-    if (engine::has_fixed_deadline(kept)) {
-      txn.extend(successor, engine::Deadline::at(txn.stored_deadline(*object)));
-    }
-  });
-  return result;
-}
-
-bool Namespace::erase(std::string_view name) const {
-  if (!engine::can_look_up(name)) return false;
-  if (const std::optional<bool> erased = engine::try_erase_scalar(*space_, name)) return *erased;
-  bool erased = false;
-  transact(*space_, name, [&](Transaction& txn) {
-    txn.want_first_referrers(txn.want(name));
-    erased = txn.erase_name(name);
-    txn.mark_as_freeing_memory();
-  });
-  return erased;
-}
-
-std::optional<Value> Namespace::pop(std::string_view name) const {
-  std::optional<Value> value;
-  if (!engine::can_look_up(name)) return value;
-  transact(*space_, name, [&](Transaction& txn) {
-    value = read_plain(txn, name).second;
-    if (!value) return;
-    txn.erase_name(name);
-    txn.mark_as_freeing_memory();
-  });
-  return value;
-}
-
 Lock Namespace::lock(std::string_view name, const LockOptions& options) const {
-  return Lock(engine::acquire_lock(engine::LockTarget(space_, name), options));
+  return Lock(acquire_lock(LockTarget(space_, name), options));
 }
 
 std::optional<Lock> Namespace::try_lock(std::string_view name, const LockOptions& options) const {
-  return engine::try_acquire_lock(engine::LockTarget(space_, name), options);
+  return try_acquire_lock(LockTarget(space_, name), options);
 }
 
 Lease Namespace::grant_lease(Lifetime lifetime) const {
-  return Lease(std::make_unique<engine::HeldLease>(space_, lifetime.millis()));
+  return Lease(std::make_unique<HeldLease>(space_, lifetime.millis()));
 }
 
 }  // namespace tenure

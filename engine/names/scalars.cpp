@@ -3,7 +3,6 @@
 #include "graph/hold.h"
 #include "layout/deadline.h"
 #include "layout/head.h"
-#include "names/assignment.h"
 #include "values/element.h"
 
 #include <absl/functional/function_ref.h>
@@ -44,8 +43,11 @@ struct Attempt {
 // Adds the commands.
 using Build = absl::FunctionRef<void(Batch&, Attempt&)>;
 
+// Whether the write may create the name, and so depends on the namespace and its default.
 enum class Creates : uint8_t { yes, no };
 
+// Sends the write until its guess about the record is right. Returns false, with nothing written,
+// if the name holds more than a plain scalar.
 bool try_write(const Space& space, std::string_view name, const std::optional<Policy>& given,
                Creates creates, Replies& replies, Build build) {
   if (given && is_leased(*given)) return false;

@@ -1,11 +1,11 @@
 #include "changes.h"
 
-#include <algorithm>
-#include <map>
-
 #include "chunk.h"
 #include "index.h"
 #include "reading.h"
+
+#include <algorithm>
+#include <map>
 
 namespace tenure::tables {
 namespace {

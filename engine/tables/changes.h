@@ -2,9 +2,9 @@
 
 // Works out what a table's dict must hold when it is new, and how each change alters that.
 
-#include <tenure/table.h>
-
 #include "version.h"
+
+#include <tenure/table.h>
 
 namespace tenure::tables {
 

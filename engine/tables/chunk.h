@@ -6,9 +6,9 @@
 //   integer, real, datetime: 8 bytes a row       boolean: 1 byte a row       string: a text a row
 //   category: number of texts (2) | the distinct texts | a row's text by number (2 each)
 
-#include <tenure/column.h>
-
 #include "packing.h"
+
+#include <tenure/column.h>
 
 namespace tenure::tables {
 

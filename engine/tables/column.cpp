@@ -1,8 +1,8 @@
+#include "chunk.h"
+
 #include <tenure/column.h>
 
 #include <array>
-
-#include "chunk.h"
 
 namespace tenure {
 

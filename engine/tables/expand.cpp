@@ -1,6 +1,6 @@
-#include <tenure/table.h>
-
 #include "reading.h"
+
+#include <tenure/table.h>
 
 namespace tenure {
 namespace {

@@ -9,8 +9,8 @@
 // the few pages that matter.
 //
 //   Page:  height (1) | low (text) | high (text) | entries (2) | each entry
-//   Entry: in a leaf, a key (text); above, a child's low (text) | its oldest row (8) | its number
-//   (8)
+//   Entry of a leaf:   key (text)
+//   Entry of a branch: a child's low (text) | its oldest row (8) | its number (8)
 
 #include "labels.h"
 

@@ -1,14 +1,15 @@
 #include "labels.h"
 
+#include "chunk.h"
+
 #include <bit>
 #include <cmath>
-
-#include "chunk.h"
 
 namespace tenure::tables {
 namespace {
 
 constexpr char key_start = 1;
+// In bytes. It bounds the size of a page.
 constexpr size_t longest_key = 1024;
 constexpr uint64_t sign_bit = uint64_t{1} << 63U;
 

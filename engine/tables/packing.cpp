@@ -1,6 +1,7 @@
 #include "packing.h"
 
 #include <tenure/json.h>
+
 #include <xxhash.h>
 
 #include <limits>

@@ -1,10 +1,10 @@
 #include "reading.h"
 
-#include <algorithm>
-#include <iterator>
-
 #include "chunk.h"
 #include "index.h"
+
+#include <algorithm>
+#include <iterator>
 
 namespace tenure::tables {
 namespace {

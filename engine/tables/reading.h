@@ -1,8 +1,8 @@
 #pragma once
 
-#include <tenure/table.h>
-
 #include "version.h"
+
+#include <tenure/table.h>
 
 namespace tenure::tables {
 

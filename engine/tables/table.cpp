@@ -1,7 +1,7 @@
-#include <tenure/table.h>
-
 #include "changes.h"
 #include "reading.h"
+
+#include <tenure/table.h>
 
 namespace tenure {
 

@@ -1,11 +1,11 @@
 #include "version.h"
 
+#include "chunk.h"
+
 #include <tenure/codec.h>
 
 #include <algorithm>
 #include <random>
-
-#include "chunk.h"
 
 namespace tenure::tables {
 namespace {

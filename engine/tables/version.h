@@ -14,12 +14,12 @@
 // The number goes first so that the chunks of the same rows are written together. They then lie
 // together in a server's memory, which makes scattered rows quicker to read.
 
+#include "packing.h"
+
 #include <tenure/column.h>
 
 #include <functional>
 #include <optional>
-
-#include "packing.h"
 
 namespace tenure::tables {
 

@@ -1,10 +1,11 @@
 // Date, Time and DateTime, and their ISO 8601 text.
 
-#include <absl/strings/str_format.h>
+#include "scanner.h"
+
 #include <tenure/error.h>
 #include <tenure/scalars.h>
 
-#include "scanner.h"
+#include <absl/strings/str_format.h>
 
 namespace tenure {
 namespace {

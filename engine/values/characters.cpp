@@ -1,9 +1,10 @@
 #include "characters.h"
 
+#include <tenure/printable.h>
+
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_format.h>
 #include <simdjson.h>
-#include <tenure/printable.h>
 
 #include <algorithm>
 #include <bit>

@@ -1,11 +1,12 @@
-#include <absl/strings/str_cat.h>
+#include "scanner.h"
+
 #include <tenure/error.h>
 #include <tenure/scalars.h>
 
+#include <absl/strings/str_cat.h>
+
 #include <algorithm>
 #include <cstdlib>
-
-#include "scanner.h"
 
 namespace tenure {
 namespace {

@@ -1,14 +1,14 @@
 #include "element.h"
 
+#include "measure.h"
+#include "number_text.h"
+#include "quote.h"
+
 #include <absl/strings/ascii.h>
 
 #include <algorithm>
 #include <cmath>
 #include <optional>
-
-#include "measure.h"
-#include "number_text.h"
-#include "quote.h"
 
 namespace tenure {
 namespace {

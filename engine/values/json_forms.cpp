@@ -1,5 +1,8 @@
 #include "json_forms.h"
 
+#include "number_text.h"
+#include "quote.h"
+
 #include <absl/strings/escaping.h>
 
 #include <algorithm>
@@ -7,9 +10,6 @@
 #include <charconv>
 #include <cmath>
 #include <limits>
-
-#include "number_text.h"
-#include "quote.h"
 
 namespace tenure::engine {
 namespace {

@@ -1,17 +1,18 @@
 // Builds a Value from the events of nlohmann's parser, which neither recurses nor builds a tree of
 // its own.
 
-#include <absl/strings/str_cat.h>
-#include <tenure/json.h>
-
-#include <algorithm>
-#include <istream>
-#include <nlohmann/json.hpp>
-#include <streambuf>
-
 #include "characters.h"
 #include "json_forms.h"
 #include "quote.h"
+
+#include <tenure/json.h>
+
+#include <absl/strings/str_cat.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <istream>
+#include <streambuf>
 
 namespace tenure {
 namespace engine {

@@ -1,17 +1,18 @@
-#include <absl/strings/ascii.h>
-#include <absl/strings/escaping.h>
-#include <tenure/json.h>
-
-#include <algorithm>
-#include <cmath>
-#include <nlohmann/json.hpp>
-#include <ostream>
-
 #include "characters.h"
 #include "element.h"
 #include "json_forms.h"
 #include "measure.h"
 #include "number_text.h"
+
+#include <tenure/json.h>
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/escaping.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <ostream>
 
 namespace tenure {
 namespace engine {

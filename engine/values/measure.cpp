@@ -1,9 +1,9 @@
 #include "measure.h"
 
-#include <algorithm>
-
 #include "element.h"
 #include "number_text.h"
+
+#include <algorithm>
 
 namespace tenure::engine {
 namespace {

@@ -1,8 +1,9 @@
 #include "quote.h"
 
+#include <tenure/printable.h>
+
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_replace.h>
-#include <tenure/printable.h>
 
 namespace tenure::engine {
 

@@ -1,12 +1,12 @@
 #pragma once
 
+#include "quote.h"
+
 #include <tenure/error.h>
 
 #include <cstdint>
 #include <string>
 #include <string_view>
-
-#include "quote.h"
 
 namespace tenure::engine {
 

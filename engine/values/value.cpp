@@ -1,5 +1,6 @@
-#include <absl/strings/str_cat.h>
 #include <tenure/value.h>
+
+#include <absl/strings/str_cat.h>
 
 #include <algorithm>
 #include <array>
