@@ -104,7 +104,6 @@ engine_part = static_library(
     threads,
     dependency('liburiparser', include_type: 'system'),
     dependency('libxxhash', include_type: 'system'),
-    dependency('simdjson', include_type: 'system'),
     dependency('tomlplusplus', include_type: 'system'),
   ],
 )

@@ -1,6 +1,6 @@
 #include "embedded/open.h"
 
-#include <tenure/in_process.h>
+#include <tenure/detail/in_process.h>
 
 #include <algorithm>
 #include <charconv>

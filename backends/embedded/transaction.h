@@ -1,7 +1,7 @@
 #pragma once
 
 #include <absl/container/flat_hash_map.h>
-#include <tenure/arena.h>
+#include <tenure/detail/arena.h>
 
 #include <initializer_list>
 #include <optional>

@@ -1,7 +1,7 @@
 // Store::open: the one place that maps a URL to a backend.
 
+#include <tenure/detail/url_claim.h>
 #include <tenure/store.h>
-#include <tenure/url_claim.h>
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/numbers.h>

@@ -1,4 +1,4 @@
-#include <tenure/arena.h>
+#include <tenure/detail/arena.h>
 
 #include <algorithm>
 #include <new>

@@ -1,4 +1,4 @@
-#include <tenure/url_claim.h>
+#include <tenure/detail/url_claim.h>
 
 #include <map>
 

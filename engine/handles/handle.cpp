@@ -115,7 +115,7 @@ void Handle::transact(std::optional<Type> type, absl::FunctionRef<void(Transacti
 }
 
 Value live_value(std::shared_ptr<Handle> handle, Type type) {
-  return Value(detail::Live{std::move(handle), type, false});
+  return Value(detail::Live{std::move(handle), type});
 }
 
 std::shared_ptr<Handle> handle_to(const std::shared_ptr<Space>& space, const Node& node) {

@@ -82,7 +82,7 @@ std::optional<Value> List::pop_back() const { return pop(*handle(), End::back); 
 std::optional<Value> List::pop_front() const { return pop(*handle(), End::front); }
 
 std::optional<Value> List::move_to(const List& other, End from, End to) const {
-  const detail::Live target{other.handle(), Type::list, false};
+  const detail::Live target{other.handle(), Type::list};
   std::optional<Value> value;
   std::string key;
   const Reply* at_end = nullptr;

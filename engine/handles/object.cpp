@@ -175,7 +175,7 @@ Object::operator Value() const {
 }
 
 bool Object::operator==(const Object& other) const {
-  return detail::same_object({handle_, any_scalar, false}, {other.handle_, any_scalar, false});
+  return detail::same_object({handle_}, {other.handle_});
 }
 
 }  // namespace tenure

@@ -2,7 +2,7 @@
 
 #include "layout/head.h"
 
-#include <tenure/in_process.h>
+#include <tenure/detail/in_process.h>
 #include <tenure/uri.h>
 
 namespace tenure::engine {

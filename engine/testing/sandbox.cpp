@@ -1,8 +1,8 @@
 #include "layout/text.h"
 #include "testing/site.h"
 
+#include <tenure/detail/url_claim.h>
 #include <tenure/testing.h>
-#include <tenure/url_claim.h>
 
 #include <ostream>
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <tenure/arena.h>
 #include <tenure/clock.h>
 #include <tenure/command.h>
+#include <tenure/detail/arena.h>
 #include <tenure/export.h>
 
 #include <concepts>
@@ -37,6 +37,7 @@ inline Expectation lacks_prefix(std::string_view prefix) {
 inline Expectation at_most(std::string_view number) { return {Expectation::Test::at_most, number}; }
 }  // namespace expect
 
+// A read, and the test that its answer must pass for the batch to run.
 struct Guard {
   Command read;
   Expectation expected;
@@ -62,8 +63,8 @@ struct Borrowed {
   std::string_view text;
 };
 
-// Builds and owns a batch; a small one needs no allocation. An argument is text, an integer,
-// NowPlus, Borrowed, or a sized range of those.
+// Builds and owns a batch, on one thread; a small one needs no allocation. An argument is text, an
+// integer, NowPlus, Borrowed, or a sized range of those.
 //
 //   Batch batch;
 //   batch.guard(expect::equals("draft"), Op::hget, "post", "state");
@@ -83,6 +84,7 @@ class TENURE_API Batch {
     return push(commands_, make(op, args...));
   }
 
+  // See BatchView::frees_memory.
   void mark_as_freeing_memory() { frees_memory_ = true; }
   bool empty() const { return guards_.size == 0 && commands_.size == 0; }
 

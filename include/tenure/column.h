@@ -42,7 +42,7 @@ class TENURE_API Column {
   size_t size() const { return integers_.size() + reals_.size() + strings_.size(); }
 
   bool is_null(size_t row) const { return row < nulls_.size() && nulls_[row]; }
-  // Throws NotFound.
+  // Throws NotFound past the last row.
   Value at(size_t row) const;
   Array values() const;
 

@@ -51,6 +51,7 @@ struct Command {
   uint32_t relative_times = 0;
 };
 
+// What a Store has to know of a command in order to check, route and lock for it.
 struct TENURE_API CommandInfo {
   enum class Effect : uint8_t {
     reads,
@@ -75,6 +76,7 @@ struct TENURE_API CommandInfo {
   Effect effect;
   Keys keys;
 
+  // Whether the command can have so many arguments, its name not counted.
   bool accepts(size_t args) const {
     const auto words = static_cast<int64_t>(args) + 1;
     return arity < 0 ? words >= -arity : words == arity;

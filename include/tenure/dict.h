@@ -12,8 +12,9 @@
 
 namespace tenure {
 
-// A live dict. Keys are scalars, equal when type and value are. Scalars are read as values and
-// nested containers as live handles.
+// A live dict. Keys are scalars, equal when type and value are. Any other key is a TypeError.
+// Scalars are read as values and nested containers as live handles. A call for one key is O(1),
+// plus the size of a container that it stores, replaces or removes.
 class TENURE_API Dict : public Container {
  public:
   using Item = std::pair<Value, Value>;
@@ -56,15 +57,17 @@ class TENURE_API Dict : public Container {
 
   // Returns whether the key was there.
   bool erase(const Value& key) const;
-  // Removes and returns a value. A nested container comes back as a snapshot.
+  // Removes and returns a value, or none if the key is absent. A nested container comes back as a
+  // snapshot.
   std::optional<Value> pop(const Value& key) const;
 
-  // All sorted by key.
+  // These five read the whole dict at one instant, and sort it by key.
   Array keys() const;
   Array values() const;
   std::vector<Item> items() const;
   // One level: nested containers stay live.
   Map shallow_copy() const;
+  // Plain, at all levels.
   Map snapshot() const;
 
   // Reads a page at a time, in no order. Yields once each item that is there throughout.

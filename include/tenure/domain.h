@@ -58,6 +58,8 @@ TENURE_API std::ostream& operator<<(std::ostream& out, const Problem& problem);
 // Domain and namespace names consist of letters, digits, '.', '_' and '-'.
 class TENURE_API Domain {
  public:
+  // These create a missing domain, unless `options` say otherwise. They throw InvalidArgument for a
+  // bad name, for data of a newer format, and if the store may evict keys.
   static Domain open(std::string_view url, std::string_view name,
                      const DomainOptions& options = {});
   static Domain open(std::shared_ptr<Store> store, std::string_view name,

@@ -32,6 +32,7 @@ class [[nodiscard]] TENURE_API Lease {
   // the last renewal.
   bool lost() const;
 
+  // Ends the lease now, with all its objects. Does nothing if it has ended.
   void revoke();
 
  private:

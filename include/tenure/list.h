@@ -22,6 +22,7 @@ class TENURE_API List : public Container {
   explicit List(std::shared_ptr<engine::Handle> handle)
       : Container(std::move(handle), Type::list) {}
 
+  // get() throws NotFound where find() gives none. The ends take O(1), and the middle O(size).
   Value get(int64_t index) const;
   std::optional<Value> find(int64_t index) const;
   void set(int64_t index, const Value& value) const;
@@ -36,14 +37,15 @@ class TENURE_API List : public Container {
   Array slice(int64_t start, int64_t stop = std::numeric_limits<int64_t>::max()) const;
   // One level: nested containers stay live.
   Array shallow_copy() const;
+  // Plain, at all levels, of one instant.
   Array snapshot() const;
 
-  // These return the new size.
+  // These return the new size. Scalars take one round trip, and writers do not conflict.
   size_t push_back(const Value& value) const;
   size_t push_front(const Value& value) const;
   size_t extend(const Array& values) const;
 
-  // Inserts before `index`; size() appends.
+  // Inserts before `index`; size() appends. This and erase() are O(size).
   void insert(int64_t index, const Value& value) const;
   void erase(int64_t index) const;
 
@@ -57,7 +59,7 @@ class TENURE_API List : public Container {
   std::optional<Value> move_to(const List& other, End from = End::front, End to = End::back) const;
 
   // The same three, waiting for an element until `timeout` of real time has passed or a stop is
-  // requested.
+  // requested. They give none then.
   std::optional<Value> wait_pop_back(Millis timeout, const std::stop_token& stop = {}) const;
   std::optional<Value> wait_pop_front(Millis timeout, const std::stop_token& stop = {}) const;
   std::optional<Value> wait_move_to(const List& other, Millis timeout,
@@ -72,6 +74,7 @@ class TENURE_API List : public Container {
   std::optional<size_t> index_of(const Value& value) const;
 
   void swap(int64_t first, int64_t second) const;
+  // These two rewrite the list, so they throw LimitExceeded past 1 million elements.
   void reverse() const;
   // A stable sort, in Value's order or by `less`, which sees nested containers as snapshots and may
   // be asked more than once. They keep their identity.

@@ -55,6 +55,7 @@ class TENURE_API Namespace {
   std::optional<Value> find(std::string_view name) const;
   // Reads all the names at one instant.
   std::vector<std::optional<Value>> get_many(const std::vector<std::string>& names) const;
+  // As get(), after storing `initial` if the name is absent.
   Value get_or_create(std::string_view name, const Value& initial,
                       const std::optional<Policy>& policy = {}) const;
   bool contains(std::string_view name) const;
@@ -82,7 +83,8 @@ class TENURE_API Namespace {
   // Returns whether the name was there. Erasing an alias removes only the alias. Throws
   // ObjectReferenced as set() does.
   bool erase(std::string_view name) const;
-  // Erases and returns the value; a container comes back as a snapshot.
+  // Erases and returns the value, or none if the name is absent. A container comes back as a
+  // snapshot.
   std::optional<Value> pop(std::string_view name) const;
 
   // As Object::lock, but the name need not exist.

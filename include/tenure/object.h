@@ -41,6 +41,7 @@ class TENURE_API Object {
   bool is_reference() const;
   // The container that owns this anonymous object; none for one that has its own lifetime.
   std::optional<Object> owner() const;
+  // A container's, or that of a scalar's value.
   Type type() const;
   bool exists() const;
   TimePoint created_at() const;
@@ -68,6 +69,7 @@ class TENURE_API Object {
   void expire_at(std::chrono::time_point<std::chrono::system_clock, Duration> deadline) const {
     expire_at_millis(std::chrono::duration<long double, std::milli>(deadline.time_since_epoch()));
   }
+  // set_policy(permanent()).
   void persist() const;
   // Starts the clock of a ttl or sliding object anew. Does nothing to others.
   void refresh_ttl() const;
@@ -78,6 +80,7 @@ class TENURE_API Object {
 
   // Locks the canonical name. Throws LockTimeout, or InvalidArgument if this thread has the lock.
   Lock lock(const LockOptions& options = {}) const;
+  // The same without waiting: none if another holder has the lock.
   std::optional<Lock> try_lock(const LockOptions& options = {}) const;
 
   // A scalar's value. Both throw TypeError on a container. Setting it is a change, not an

@@ -9,7 +9,8 @@
 namespace tenure {
 
 // An input iterator that fetches its items from the store a page at a time. It ends at
-// std::default_sentinel.
+// std::default_sentinel, is for one thread, and throws from ++ what a read throws. An item lives
+// until the next ++.
 template <class T>
 class PageIterator {
  public:

@@ -55,13 +55,14 @@ class TENURE_API Path {
   // As Namespace::increment or Dict::increment.
   int64_t increment(int64_t by = 1, const std::optional<Policy>& policy = {}) &&;
 
-  // For the list at this place.
+  // As List's, for the list at this place. They throw TypeError if something else is there.
   size_t push_back(const Value& value) &&;
   size_t push_front(const Value& value) &&;
   std::optional<Value> pop_back() &&;
   std::optional<Value> pop_front() &&;
 
-  // A scalar inside a container is no object, so object() throws TypeError for one.
+  // Handles to what is here now. They throw NotFound, ObjectGone for an element that has expired,
+  // or TypeError for another type. A scalar inside a container is no object.
   Object object() &&;
   List list() &&;
   Dict dict() &&;

@@ -27,28 +27,33 @@
 
 // Goes in the struct's public part, after the fields. It takes the struct, a type name as for
 // Custom, and 1 to 256 fields.
-#define TENURE_RECORD(Struct, type_name, ...)                           \
-  using TenureRecord = Struct;                                          \
-  static constexpr std::string_view tenure_name() { return type_name; } \
-  static constexpr auto tenure_fields() {                               \
-    return std::tuple{TENURE_RESCAN_256(TENURE_FIELDS(__VA_ARGS__))};   \
-  }                                                                     \
+#define TENURE_RECORD(Struct, type_name, ...)                                       \
+  using TenureRecord = Struct;                                                      \
+  static constexpr std::string_view tenure_name() { return type_name; }             \
+  static constexpr auto tenure_fields() {                                           \
+    return std::tuple{TENURE_DETAIL_RESCAN_256(TENURE_DETAIL_FIELDS(__VA_ARGS__))}; \
+  }                                                                                 \
   ::tenure::Map unknown_fields = {}
 
 // A macro cannot call itself, so each rescan of the text expands one more field.
-#define TENURE_FIELDS(field, ...)                       \
+#define TENURE_DETAIL_FIELDS(field, ...)                \
   ::tenure::detail::Field(#field, &TenureRecord::field) \
-      __VA_OPT__(, TENURE_FIELDS_LATER TENURE_CALL(__VA_ARGS__))
-#define TENURE_FIELDS_LATER() TENURE_FIELDS
-#define TENURE_CALL ()
-#define TENURE_RESCAN_256(...) \
-  TENURE_RESCAN_64(TENURE_RESCAN_64(TENURE_RESCAN_64(TENURE_RESCAN_64(__VA_ARGS__))))
-#define TENURE_RESCAN_64(...) \
-  TENURE_RESCAN_16(TENURE_RESCAN_16(TENURE_RESCAN_16(TENURE_RESCAN_16(__VA_ARGS__))))
-#define TENURE_RESCAN_16(...) \
-  TENURE_RESCAN_4(TENURE_RESCAN_4(TENURE_RESCAN_4(TENURE_RESCAN_4(__VA_ARGS__))))
-#define TENURE_RESCAN_4(...) TENURE_RESCAN(TENURE_RESCAN(TENURE_RESCAN(TENURE_RESCAN(__VA_ARGS__))))
-#define TENURE_RESCAN(...) __VA_ARGS__
+      __VA_OPT__(, TENURE_DETAIL_FIELDS_LATER TENURE_DETAIL_CALL(__VA_ARGS__))
+#define TENURE_DETAIL_FIELDS_LATER() TENURE_DETAIL_FIELDS
+#define TENURE_DETAIL_CALL ()
+#define TENURE_DETAIL_RESCAN_256(...) \
+  TENURE_DETAIL_RESCAN_64(            \
+      TENURE_DETAIL_RESCAN_64(TENURE_DETAIL_RESCAN_64(TENURE_DETAIL_RESCAN_64(__VA_ARGS__))))
+#define TENURE_DETAIL_RESCAN_64(...) \
+  TENURE_DETAIL_RESCAN_16(           \
+      TENURE_DETAIL_RESCAN_16(TENURE_DETAIL_RESCAN_16(TENURE_DETAIL_RESCAN_16(__VA_ARGS__))))
+#define TENURE_DETAIL_RESCAN_16(...) \
+  TENURE_DETAIL_RESCAN_4(            \
+      TENURE_DETAIL_RESCAN_4(TENURE_DETAIL_RESCAN_4(TENURE_DETAIL_RESCAN_4(__VA_ARGS__))))
+#define TENURE_DETAIL_RESCAN_4(...) \
+  TENURE_DETAIL_RESCAN(             \
+      TENURE_DETAIL_RESCAN(TENURE_DETAIL_RESCAN(TENURE_DETAIL_RESCAN(__VA_ARGS__))))
+#define TENURE_DETAIL_RESCAN(...) __VA_ARGS__
 
 namespace tenure {
 

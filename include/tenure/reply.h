@@ -1,7 +1,7 @@
 #pragma once
 
-#include <tenure/arena.h>
 #include <tenure/batch.h>
+#include <tenure/detail/arena.h>
 #include <tenure/export.h>
 
 #include <array>
@@ -51,6 +51,7 @@ class TENURE_API Reply {
     return {static_cast<const Reply*>(data_), static_cast<size_t>(number_)};
   }
 
+  // Whether a guard with this test passes on this answer.
   bool meets(const Expectation& expected) const;
 
  private:
@@ -75,6 +76,7 @@ class TENURE_API Replies {
   const Reply& found() const { return replies_[0]; }
 
   size_t size() const { return refused() ? 0 : size_; }
+  // Requires index < size(). The reply lives until these are destroyed or filled again.
   const Reply& operator[](size_t index) const { return replies_[index]; }
 
   // A Store fills in the replies with the rest: start(), then one add_...() for each command. To

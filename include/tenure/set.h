@@ -8,7 +8,8 @@
 
 namespace tenure {
 
-// A live set. Members are scalars, equal when type and value are.
+// A live set. Members are scalars, equal when type and value are; anything else is a TypeError. A
+// call for one member is O(1).
 class TENURE_API Set : public Container {
  public:
   explicit Set(std::shared_ptr<engine::Handle> handle) : Container(std::move(handle), Type::set) {}
@@ -20,18 +21,20 @@ class TENURE_API Set : public Container {
   std::optional<Value> pop() const;
   bool contains(const Value& member) const;
 
-  // `other` is a ValueSet or a live Set. One in the same namespace is read at the same instant.
+  // `other` is a ValueSet or a live Set, else TypeError. One in the same namespace is read at the
+  // same instant.
   ValueSet union_with(const Value& other) const;
   ValueSet intersection_with(const Value& other) const;
   ValueSet difference_with(const Value& other) const;
   ValueSet symmetric_difference_with(const Value& other) const;
 
-  // The same four, in place.
+  // The same four, in place. They throw LimitExceeded if `other` has over 1 million members.
   void unite(const Value& other) const;
   void intersect(const Value& other) const;
   void subtract(const Value& other) const;
   void symmetric_subtract(const Value& other) const;
 
+  // All members at one instant. A set has one level, so the two are the same.
   ValueSet shallow_copy() const { return snapshot(); }
   ValueSet snapshot() const;
 

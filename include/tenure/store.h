@@ -46,7 +46,7 @@ struct ScanPage {
 
 struct ExpiryStep {
   size_t removed = 0;
-  bool more_due = false;
+  bool more_due = false;  // Whether another step has something to do.
 
   bool operator==(const ExpiryStep&) const = default;
 };
@@ -83,7 +83,9 @@ TENURE_API std::ostream& operator<<(std::ostream& out, KeyTtl::State state);
 // store implements the virtual methods; the rest is built on them.
 class TENURE_API Store {
  public:
-  // Opens `memory:`, `rocksdb:PATH`, `redis://HOST` or `redis+unix:PATH`.
+  // Opens `memory:[NAME]`, `rocksdb:PATH`, `redis://HOST`, `rediss://HOST`, `redis+unix:PATH` or
+  // `redis+sentinel://HOST/MASTER`, with options as a query string. Throws InvalidArgument for a
+  // bad URL or an option that this kind of store cannot honour.
   static std::shared_ptr<Store> open(std::string_view url, const StoreOptions& options = {});
 
   Store(const Store&) = delete;
@@ -135,8 +137,11 @@ class TENURE_API Store {
     return run(batch);
   }
 
+  // The rest are one command each, and throw as run() does.
+
+  // None if the key is absent or has expired.
   std::optional<std::string> get(std::string_view key);
-  // Replaces the key's value and its deadline.
+  // Replaces the key's value and its deadline, whatever its type was.
   void set(std::string_view key, std::string_view value);
   void set(std::string_view key, std::string_view value, Lifetime lifetime);
   // Returns the new value. An absent key counts as zero.

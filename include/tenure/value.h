@@ -1,9 +1,10 @@
 #pragma once
 
+#include <tenure/detail/value_parts.h>
 #include <tenure/error.h>
 #include <tenure/export.h>
 #include <tenure/scalars.h>
-#include <tenure/value_parts.h>
+#include <tenure/type.h>
 
 #include <bit>
 #include <compare>
@@ -82,11 +83,13 @@ class TENURE_API Value {
   bool is_scalar() const { return type_ < Type::list; }
   bool is_live() const { return form_ == Form::live; }
   bool is_gone() const { return type_ == Type::gone; }
+  // For the library. A program says as<List>(), as<Dict>() or as<Set>().
   const detail::Live* live() const { return is_live() ? &unbox<detail::Live>() : nullptr; }
 
   // The value as a T: bool, a number, std::string, a scalar class, a plain container, a handle or a
-  // type with a Codec. Throws TypeError if it has another type, or if T cannot hold it exactly.
-  // Strings, scalar classes and plain containers come by reference, except from a temporary.
+  // type with a Codec. Throws TypeError if it has another type, or if T cannot hold it exactly, and
+  // ObjectGone for a handle to what is gone. Strings, scalar classes and plain containers come by
+  // reference, except from a temporary.
   template <class T>
   decltype(auto) as() const&;
   template <class T>
@@ -208,7 +211,8 @@ class TENURE_API Map : public detail::Items<Map, std::pair<Value, Value>> {
   // Throws NotFound.
   const Value& at(const Value& key) const;
 
-  // Both move the entries after the key, so build a large Map from a vector.
+  // Both move the entries after the key, so build a large Map from a vector. erase() says whether
+  // the key was there.
   void insert_or_assign(Value key, Value value);
   bool erase(const Value& key);
 };

@@ -1,9 +1,10 @@
 #pragma once
 
-// What <tenure/value.h> is built from. Only Type, type_name and Codec are for users.
+// What <tenure/value.h> is built from.
 
 #include <tenure/export.h>
 #include <tenure/scalars.h>
+#include <tenure/type.h>
 
 #include <atomic>
 #include <compare>
@@ -11,37 +12,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
-#include <iosfwd>
 #include <memory>
-#include <string_view>
 #include <utility>
 #include <vector>
 
 namespace tenure {
-
-// Scalars come before `list`.
-enum class Type : uint8_t {
-  null,
-  boolean,
-  integer,
-  real,
-  string,
-  bytes,
-  decimal,
-  datetime,
-  date,
-  time,
-  tuple,
-  custom,
-  list,
-  dict,
-  set,
-  gone,
-};
-
-// The enumerator's name: "integer".
-TENURE_API std::string_view type_name(Type type);
-TENURE_API std::ostream& operator<<(std::ostream& out, Type type);
 
 class Array;
 class Map;
@@ -61,8 +36,8 @@ namespace detail {
 // A live container inside a Value.
 struct Live {
   std::shared_ptr<engine::Handle> handle;
-  Type type;
-  bool loose;  // Made by tenure::ref.
+  Type type = Type::null;
+  bool loose = false;  // Made by tenure::ref.
 };
 
 TENURE_API bool same_object(const Live& left, const Live& right);
