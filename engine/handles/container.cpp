@@ -42,6 +42,7 @@ namespace detail {
 
 Object Convert<Object>::from(const Value& value) {
   if (value.is_live()) return Object(value.live()->handle);
+  if (value.is_gone()) throw ObjectGone("the value has expired");
   throw TypeError(cat("the value is a plain ", type_name(value.type()), ", not a live container"));
 }
 List Convert<List>::from(const Value& value) {

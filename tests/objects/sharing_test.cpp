@@ -159,6 +159,18 @@ TEST_P(Sharing, AGoneElementKeepsItsSlotAndNothingAttachesToALaterObject) {
   EXPECT_FALSE(ns.object("data").has_referrers());
 }
 
+TEST_P(Sharing, AGoneElementIsGoneAsEveryKindOfHandle) {
+  ns.set("data", Array{1}, Policy::ttl(1h));
+  const List list = holder("list", ns.get("data"));
+  advance(1h);
+  const Value gone = list.get(0);
+  EXPECT_THROW(gone.as<Object>(), ObjectGone);
+  EXPECT_THROW(gone.as<List>(), ObjectGone);
+  EXPECT_THROW(gone.as<Dict>(), ObjectGone);
+  EXPECT_THROW(gone.as<Set>(), ObjectGone);
+  EXPECT_THROW(list[0].object(), ObjectGone);
+}
+
 TEST_P(Sharing, NoIdRepeatsUnderOneName) {
   ns.set("name", Array{1}, Policy::ttl(1h));
   const List list = holder("list", ns.get("name"));
