@@ -88,8 +88,9 @@ Policy read_domain(Store& store, std::string_view domain) {
   const std::span<const Reply> fields = replies[0].items();
   if (!fields[2].is_nil()) {
     throw Unavailable(cat("the domain ", domain,
-                          " is an incomplete copy: the copy is still running, was interrupted or "
-                          "failed. Let it finish, copy again, or run tenure discard-copy"));
+                          " is an incomplete copy: a copy or an import is still running, was "
+                          "interrupted or failed. Let it finish, run it again, or run tenure "
+                          "discard-copy"));
   }
   if (fields[0].is_nil()) throw_no_domain(domain);
   const std::optional<int64_t> format = to_integer(fields[0].text());
