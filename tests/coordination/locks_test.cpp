@@ -157,7 +157,7 @@ TEST_P(Locks, TokensGrowAcrossDeletionOfTheNamespace) {
 
 TEST_P(Locks, ManyNamesLeaveNoKeys) {
   uint64_t last = 0;
-  const int count = GetParam() == "redis" ? 10'000 : 100'000;
+  const int count = GetParam() == "redis" || GetParam() == "sandbox" ? 10'000 : 100'000;
   for (int i = 0; i < count; ++i) {
     const uint64_t token = ns.lock(std::to_string(i)).token();
     ASSERT_GT(token, std::exchange(last, token));
@@ -252,7 +252,7 @@ TEST_P(ManualTime, AdvancingDuringAGrantTakesNothingFromItsHolder) {
   }
 }
 
-TENURE_ON_BACKENDS(ManualTime, "memory", "rocksdb");
+TENURE_ON_BACKENDS(ManualTime, "memory", "rocksdb", "sandbox");
 
 }  // namespace
 }  // namespace tenure::test

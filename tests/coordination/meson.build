@@ -9,7 +9,7 @@ coordination_test = executable(
   dependencies: object_test_support,
 )
 
-foreach backend : test_backends
+foreach backend : test_backends + ['sandbox']
   test(
     'locks and leases on ' + backend,
     coordination_test,
@@ -20,7 +20,7 @@ endforeach
 test(
   'locks and leases among threads',
   coordination_test,
-  args: '--gtest_filter=*Threads*:-*/cold:*/sentinel:*/tls',
+  args: '--gtest_filter=*Threads*:-*/cold:*/sentinel:*/tls:*/sandbox',
   suite: 'threads',
   timeout: 600,
 )

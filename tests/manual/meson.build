@@ -1,7 +1,7 @@
 # page.h says how the manual's examples are written.
 # The pages that have fragments of C++, and the whole programs with their pages.
-pages_with_fragments = ['backends', 'command-line', 'lifetimes', 'locks', 'objects', 'own-types']
-whole_programs = {'shop': 'README.md', 'visits': 'docs/backends.md'}
+pages_with_fragments = ['backends', 'command-line', 'lifetimes', 'locks', 'objects', 'own-types', 'testing']
+whole_programs = {'shop': 'README.md', 'visits': 'docs/backends.md', 'my_store_test': 'docs/testing.md'}
 
 extractions = {}
 foreach page : pages_with_fragments
@@ -25,7 +25,8 @@ foreach name, source : extractions
         capture: true,
       ),
       cpp_args: ['-Wno-unused', '-Wno-shadow'],
-      dependencies: [tenure_dep, gtest, dependency('gtest_main', include_type: 'system')],
+      dependencies: [tenure_dep, gtest, dependency('gtest_main', include_type: 'system')]
+        + (name == 'my_store_test' ? [contract] : []),
     ),
   }
 endforeach

@@ -1,6 +1,7 @@
 #include "support/backend_kinds.h"
 
 #include <tenure/server.h>
+#include <tenure/testing.h>
 
 #include <algorithm>
 
@@ -89,6 +90,20 @@ class Redis final : public Backend {
   void advance(Millis step) override { RedisServer::shared().advance(step); }
 };
 
+// A sandbox on Redis, far ahead of its server, so that every time has to be translated.
+class Sandboxed final : public Backend {
+ public:
+  Sandboxed() {
+    box_.domain().destroy();
+    box_.advance(std::chrono::hours(1000) + Millis(1));
+  }
+  std::string base_url() const override { return box_.url(); }
+  void advance(Millis step) override { box_.advance(step); }
+
+ private:
+  Sandbox box_{TestBackend::redis};
+};
+
 class BehindSentinels final : public Backend {
  public:
   BehindSentinels() { group_.primary.command({"FLUSHALL"}); }
@@ -135,6 +150,7 @@ constexpr auto kinds = std::to_array<Kind>({
     {"attached", false, make_one<Attached>},
     {"served", false, make_one<Served>},
     {"redis", true, make_one<Redis>},
+    {"sandbox", true, make_one<Sandboxed>},
     {"sentinel", true, make_one<BehindSentinels>},
     {"tls", true, make_one<Tls>},
     {"cluster", true, make_one<Cluster>},
