@@ -17,6 +17,7 @@ void run_sorted_set_command(const Call& call);
 // Commands with a file of their own, to which those above hand over.
 void run_sort(const Call& call);
 void run_lcs(const Call& call);
+void run_sorted_set_range(const Call& call);
 void run_sorted_set_algebra(const Call& call);
 
 // Adds the batch's keys to the transaction, locks it, checks the guards and runs the commands. The

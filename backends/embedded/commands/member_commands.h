@@ -10,6 +10,21 @@ inline Members members_at(const Call& call, Type type, size_t key = 0) {
   return {call.transaction, call.key(type, key), type};
 }
 
+inline Members sorted_set_at(const Call& call, size_t key = 0) {
+  return members_at(call, Type::sorted_set, key);
+}
+
+using Names = std::vector<std::string_view>;
+
+inline void add_names(const Members& members, Names& names) {
+  members.for_each([&](std::string_view name, std::string_view) { names.push_back(name); });
+}
+
+// Keeps the names readable while the values that they came from change.
+inline void detach(const Call& call, Names& names) {
+  for (std::string_view& name : names) name = call.transaction.scratch().copy(name);
+}
+
 // HDEL, SREM and ZREM.
 void remove_members(const Call& call, Type type);
 // HSCAN, SSCAN and ZSCAN.
@@ -22,6 +37,7 @@ void pick_at_random(const Call& call, Type type);
 // SPOP.
 void pop_at_random(const Call& call);
 
+// Members of a sorted set, with their scores.
 using Scored = std::vector<std::pair<std::string_view, double>>;
 
 // The members as an array, with or without their scores. `form` is that of an array with scores.

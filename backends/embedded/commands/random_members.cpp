@@ -6,23 +6,17 @@
 namespace tenure::embedded {
 namespace {
 
-using Names = std::vector<std::string_view>;
-
 std::mt19937_64& generator() {
   thread_local std::mt19937_64 generator(random_seed());
   return generator;
 }
 
-Names all_names(const Members& members) {
-  Names names;
-  members.for_each([&](std::string_view name, std::string_view) { names.push_back(name); });
-  return names;
-}
-
 // Up to `count` different members.
 Names sample(const Members& members, size_t count) {
+  // For a large share of them, picking would keep finding the same ones.
   if (count >= members.size() / 4) {
-    Names names = all_names(members);
+    Names names;
+    add_names(members, names);
     std::ranges::shuffle(names, generator());
     names.resize(std::min(count, names.size()));
     return names;
@@ -103,8 +97,7 @@ void pop_at_random(const Call& call) {
   }
   Names names = sample(set, *count);
   call.reply_texts(names, Reply::Form::set);
-  // A small set's names move as it shrinks.
-  for (std::string_view& name : names) name = call.transaction.scratch().copy(name);
+  detach(call, names);
   for (const std::string_view name : names) set.erase(name);
 }
 

@@ -4,18 +4,7 @@
 namespace tenure::embedded {
 namespace {
 
-using Names = std::vector<std::string_view>;
-
 Members set_at(const Call& call, size_t key = 0) { return members_at(call, Type::set, key); }
-
-void add_names(const Members& set, Names& names) {
-  set.for_each([&](std::string_view name, std::string_view) { names.push_back(name); });
-}
-
-// Keeps the names readable while the sets that they came from change.
-void detach(const Call& call, Names& names) {
-  for (std::string_view& name : names) name = call.transaction.scratch().copy(name);
-}
 
 void sadd(const Call& call) {
   Members set = set_at(call);

@@ -1,3 +1,5 @@
+// ZUNION, ZINTER and ZDIFF, with the forms of them that store or count.
+
 #include <cmath>
 
 #include "embedded/commands/commands.h"

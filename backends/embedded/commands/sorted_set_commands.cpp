@@ -1,17 +1,14 @@
+// The sorted set commands that name their members.
+
 #include <cmath>
 
 #include "embedded/commands/commands.h"
 #include "embedded/commands/floats.h"
 #include "embedded/commands/member_commands.h"
-#include "embedded/commands/score_range.h"
 #include "embedded/word.h"
 
 namespace tenure::embedded {
 namespace {
-
-Members sorted_set_at(const Call& call, size_t key = 0) {
-  return members_at(call, Type::sorted_set, key);
-}
 
 std::optional<double> score_of(const Members& set, std::string_view member) {
   const std::optional<std::string_view> bytes = set.find(member);
@@ -110,145 +107,6 @@ void zrank(const Call& call) {
   call.reply_count(call.op == Op::zrank ? rank : set.size() - 1 - rank);
 }
 
-Scored members_in(const Call& call, Range ranks, size_t key = 0) {
-  Scored members;
-  members.reserve(ranks.count);
-  sorted_set_at(call, key).visit_ranks(
-      ranks.first, ranks.count,
-      [&](std::string_view member, double score) { members.emplace_back(member, score); });
-  return members;
-}
-
-// How to read a run of ranks, and how to reply with it.
-struct Listing {
-  // The part of `ranks` that `part` covers when counted in this listing's direction.
-  Range within(Range ranks, Range part) const {
-    const size_t skipped = std::min(part.first, ranks.count);
-    const size_t count = std::min(part.count, ranks.count - skipped);
-    return {ranks.first + (reversed ? ranks.count - skipped - count : skipped), count};
-  }
-
-  void reply(const Call& call, Scored& members) const {
-    if (reversed) std::ranges::reverse(members);
-    reply_scored(call, members, with_scores, paired ? Reply::Form::pairs : Reply::Form::plain);
-  }
-
-  bool reversed = false;
-  bool with_scores = false;
-  bool paired = true;  // In RESP3.
-};
-
-struct RangeOptions {
-  enum class By : uint8_t { rank, score, name };
-
-  explicit RangeOptions(const Call& call) : key(call.op == Op::zrangestore ? 1 : 0) {
-    const Op op = call.op;
-    if (op == Op::zrangebyscore || op == Op::zrevrangebyscore) by = By::score;
-    if (op == Op::zrangebylex || op == Op::zrevrangebylex) by = By::name;
-    listing.reversed =
-        op == Op::zrevrange || op == Op::zrevrangebyscore || op == Op::zrevrangebylex;
-    // The other commands say in their names what these two take as options.
-    const bool general = op == Op::zrange || op == Op::zrangestore;
-    for (size_t i = key + 3; i < call.args.size(); ++i) {
-      if (op != Op::zrangestore && call.is(i, "withscores")) {
-        listing.with_scores = true;
-      } else if (call.is(i, "limit") && i + 2 < call.args.size()) {
-        // As unsigned numbers, a negative offset skips all and a negative count takes all.
-        limit.first = static_cast<size_t>(call.integer(++i));
-        limit.count = static_cast<size_t>(call.integer(++i));
-      } else if (general && !listing.reversed && call.is(i, "rev")) {
-        listing.reversed = true;
-      } else if (general && by == By::rank && call.is(i, "byscore")) {
-        by = By::score;
-      } else if (general && by == By::rank && call.is(i, "bylex")) {
-        by = By::name;
-      } else {
-        fail(syntax_error);
-      }
-    }
-    check();
-  }
-
-  void check() const {
-    if (by == By::rank && limit.count != SIZE_MAX) {
-      fail("ERR syntax error, LIMIT is only supported in combination with either BYSCORE or BYLEX");
-    }
-    if (by == By::name && listing.with_scores) {
-      fail("ERR syntax error, WITHSCORES not supported in combination with BYLEX");
-    }
-  }
-
-  Range ranks(const Call& call) const {
-    if (by == By::rank) {
-      const int64_t start = call.integer(key + 1);
-      const int64_t stop = call.integer(key + 2);
-      const size_t size = sorted_set_at(call, key).size();
-      return listing.within({0, size}, Range::between(start, stop, size));
-    }
-    const std::string_view min = call.args[key + (listing.reversed ? 2 : 1)];
-    const std::string_view max = call.args[key + (listing.reversed ? 1 : 2)];
-    return listing.within((by == By::score ? ranks_by_score : ranks_by_name)(call, min, max, key),
-                          limit);
-  }
-
-  size_t key;  // The index of the source, among both keys and arguments.
-  By by = By::rank;
-  Listing listing;
-  Range limit{0, SIZE_MAX};
-};
-
-void zrange(const Call& call) {
-  const RangeOptions options(call);
-  Scored members = members_in(call, options.ranks(call), options.key);
-  if (call.op == Op::zrangestore) return store_scored(call, std::move(members));
-  options.listing.reply(call, members);
-}
-
-void erase_all(const Call& call, Scored& members, size_t key = 0) {
-  // A small set's names move as it shrinks.
-  for (auto& [member, score] : members) member = call.transaction.scratch().copy(member);
-  Members set = sorted_set_at(call, key);
-  for (const auto& [member, score] : members) set.erase(member);
-}
-
-Range ranks_by_index(const Call& call) {
-  const int64_t start = call.integer(1);
-  const int64_t stop = call.integer(2);
-  return Range::between(start, stop, sorted_set_at(call).size());
-}
-
-void remove_ranks(const Call& call, Range ranks) {
-  Scored members = members_in(call, ranks);
-  erase_all(call, members);
-  call.reply_count(members.size());
-}
-
-void pop(const Call& call) {
-  const size_t count = call.optional_count().value_or(1);
-  const Listing listing{
-      .reversed = call.op == Op::zpopmax, .with_scores = true, .paired = call.args.size() == 2};
-  Scored members = members_in(call, listing.within({0, sorted_set_at(call).size()}, {0, count}));
-  erase_all(call, members);
-  listing.reply(call, members);
-}
-
-void zmpop(const Call& call) {
-  const MultiPop options(call, "min", "max");
-  const std::optional<size_t> key = MultiPop::choose_key(call, Type::sorted_set);
-  if (!key) return;
-  const Listing listing{.reversed = options.from_back};
-  const Range all{0, sorted_set_at(call, *key).size()};
-  Scored members = members_in(call, listing.within(all, {0, options.count}), *key);
-  erase_all(call, members, *key);
-  if (listing.reversed) std::ranges::reverse(members);
-  call.replies.add_array(members.size());
-  for (const auto& [member, score] : members) {
-    call.replies.add_array(2);
-    call.replies.add_text(member);
-    reply_score(call, score);
-  }
-}
-
 }  // namespace
 
 void run_sorted_set_command(const Call& call) {
@@ -262,40 +120,25 @@ void run_sorted_set_command(const Call& call) {
       return call.reply_count(sorted_set_at(call).size());
     case Op::zscore:
       return reply_score_or_nil(call, score_of(sorted_set_at(call), call.args[1]));
-    case Op::zcount:
-      return call.reply_count(ranks_by_score(call, call.args[1], call.args[2]).count);
-    case Op::zlexcount:
-      return call.reply_count(ranks_by_name(call, call.args[1], call.args[2]).count);
     case Op::zrank:
     case Op::zrevrank:
       return zrank(call);
-    case Op::zrange:
-    case Op::zrangebyscore:
-    case Op::zrangebylex:
-    case Op::zrevrange:
-    case Op::zrevrangebyscore:
-    case Op::zrevrangebylex:
-    case Op::zrangestore:
-      return zrange(call);
-    case Op::zremrangebyscore:
-      return remove_ranks(call, ranks_by_score(call, call.args[1], call.args[2]));
-    case Op::zremrangebylex:
-      return remove_ranks(call, ranks_by_name(call, call.args[1], call.args[2]));
-    case Op::zremrangebyrank:
-      return remove_ranks(call, ranks_by_index(call));
-    case Op::zpopmin:
-    case Op::zpopmax:
-      return pop(call);
     case Op::zscan:
       return scan_members(call, Type::sorted_set);
-    case Op::zmpop:
-      return zmpop(call);
     case Op::zmscore:
       return zmscore(call);
     case Op::zrandmember:
       return pick_at_random(call, Type::sorted_set);
-    default:
+    case Op::zunion:
+    case Op::zinter:
+    case Op::zdiff:
+    case Op::zintercard:
+    case Op::zunionstore:
+    case Op::zinterstore:
+    case Op::zdiffstore:
       return run_sorted_set_algebra(call);
+    default:
+      return run_sorted_set_range(call);
   }
 }
 
