@@ -1,16 +1,10 @@
 #pragma once
 
-#include <tenure/command.h>
-
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
 
 namespace tenure::embedded {
-
-inline bool writes(const Command& command) {
-  return info(command.op).effect != CommandInfo::Effect::reads;
-}
 
 // Where a server needs a batch to run differently from Store::execute.
 struct BatchRules {

@@ -5,6 +5,7 @@
 #include "embedded/commands/commands.h"
 #include "embedded/rocksdb/files.h"
 #include "embedded/rows.h"
+#include "store/command_rules.h"
 
 namespace tenure::embedded {
 namespace {
@@ -157,7 +158,7 @@ void Database::adopt_after_fork() {
 
 void Database::run(const BatchView& batch, Replies& replies, Access access,
                    const BatchRules& rules) {
-  if (std::ranges::any_of(batch.commands, writes)) {
+  if (has_writes(batch)) {
     if (access == Access::read_only) throw StorageError("the store is read-only");
     write(batch, replies, argument_bytes(batch), rules);
     return;

@@ -2,12 +2,12 @@
 
 #include <tenure/detail/in_process.h>
 
-#include <algorithm>
-#include <charconv>
 #include <set>
 
 #include "embedded/database.h"
+#include "store/command_rules.h"
 #include "store/forks.h"
+#include "store/parse_number.h"
 
 namespace tenure::embedded {
 namespace {
@@ -32,7 +32,7 @@ class EmbeddedStore final : public Store, public Servable, public detail::InProc
   void execute(const BatchView& batch, Replies& replies) override {
     using enum Database::Access;
     database_->execute(batch, replies, settings().read_only ? read_only : read_write);
-    if (syncs_itself_ && std::ranges::any_of(batch.commands, writes)) database_->sync();
+    if (syncs_itself_ && has_writes(batch)) database_->sync();
   }
 
   void wait(std::string_view key, Millis timeout, const std::stop_token& stop) override {
@@ -40,14 +40,11 @@ class EmbeddedStore final : public Store, public Servable, public detail::InProc
   }
 
   ScanPage scan(std::string_view cursor, std::string_view pattern, size_t count) override {
-    uint64_t position = 0;
-    const auto [end, error] = std::from_chars(cursor.begin(), cursor.end(), position);
-    if (!cursor.empty() && (error != std::errc() || end != cursor.end())) {
-      throw InvalidArgument("the cursor did not come from a scan of this store");
-    }
+    const std::optional<uint64_t> start = parse_number<uint64_t>(cursor.empty() ? "0" : cursor);
+    if (!start) throw InvalidArgument("the cursor did not come from a scan of this store");
     ScanPage page;
-    position = database_->keyspace().scan(position, pattern, count, page.keys);
-    if (position != 0) page.cursor = std::to_string(position);
+    const uint64_t next = database_->keyspace().scan(*start, pattern, count, page.keys);
+    if (next != 0) page.cursor = std::to_string(next);
     return page;
   }
 

@@ -6,6 +6,7 @@
 #include "embedded/backup.h"
 #include "embedded/cold_values.h"
 #include "embedded/packed.h"
+#include "store/command_rules.h"
 
 namespace tenure::embedded {
 namespace {
@@ -86,10 +87,7 @@ void Transaction::lock() {
 }
 
 void Transaction::save_for_backup() {
-  const auto reads = [](const Command& command) {
-    return info(command.op).effect == CommandInfo::Effect::reads;
-  };
-  if (batch_ != nullptr && std::ranges::all_of(batch_->commands, reads)) return;
+  if (batch_ != nullptr && !has_writes(*batch_)) return;
   for (const Slot* slot : slots_) keyspace_.copy()->save(slot->key, slot->stored);
 }
 

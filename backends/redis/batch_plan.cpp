@@ -13,6 +13,9 @@
 #include <cmath>
 #include <optional>
 
+#include "store/command_rules.h"
+#include "store/parse_number.h"
+
 namespace tenure::redis {
 namespace {
 
@@ -90,10 +93,8 @@ bool has_bad_score(std::span<const std::string_view> pairs) {
 
 void check_offset(const Command& command, size_t index) {
   const std::string_view text = index < command.args.size() ? command.args[index] : "";
-  int64_t offset = 0;
-  const auto parsed = std::from_chars(text.data(), text.data() + text.size(), offset);
-  if (parsed.ec != std::errc() || parsed.ptr != text.data() + text.size() ||
-      offset > longest_offset || offset < -longest_offset) {
+  const std::optional<int64_t> offset = parse_number<int64_t>(text);
+  if (!offset || *offset > longest_offset || *offset < -longest_offset) {
     throw InvalidArgument(std::string(info(command.op).name) +
                           ": a time relative to now must be a number within 2^52 ms");
   }
@@ -171,8 +172,7 @@ void BatchPlan::add_command(Step step, const Command& command) {
   const CommandInfo& about = info(command.op);
   if (!about.accepts(command.args.size())) {
     // Redis words this error differently when it comes from a script.
-    add_error(step, "ERR wrong number of arguments for '" +
-                        absl::AsciiStrToLower(std::string(about.name)) + "' command");
+    add_error(step, wrong_arity(about.name));
     return;
   }
   for (uint32_t times = command.relative_times; times != 0; times &= times - 1) {

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "store/command_rules.h"
+
 namespace tenure::redis {
 namespace {
 
@@ -29,12 +31,7 @@ std::string_view RemoteStore::info_field(std::string_view report, const std::str
 }
 
 Access RemoteStore::access_for(const BatchView& batch) const {
-  for (const Guard& guard : batch.guards) {
-    if (info(guard.read.op).effect != Access::reads) {
-      throw InvalidArgument("a guard must only read, and " + std::string(info(guard.read.op).name) +
-                            " writes");
-    }
-  }
+  for (const Guard& guard : batch.guards) require_read(guard);
   Access access = Access::reads;
   for (const Command& command : batch.commands) access = std::max(access, info(command.op).effect);
   if (access != Access::reads && settings().read_only) {

@@ -1,23 +1,21 @@
 #include "server/blocking_pop.h"
 
-#include <charconv>
 #include <cmath>
 
 #include "server/session.h"
+#include "store/parse_number.h"
 
 namespace tenure::server {
 namespace {
 
+// Nullopt for a wait with no end.
 std::optional<Millis> timeout_of(std::string_view text) {
   if (text.starts_with('+')) text.remove_prefix(1);
-  double seconds = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), seconds);
-  if (error != std::errc() || end != text.end() || std::isnan(seconds)) {
-    fail("ERR timeout is not a float or out of range");
-  }
-  if (seconds < 0) fail("ERR timeout is negative");
-  const std::chrono::duration<double> timeout(seconds);
-  if (seconds == 0 || timeout > Lifetime::longest) return std::nullopt;
+  const std::optional<double> seconds = parse_number<double>(text);
+  if (!seconds || std::isnan(*seconds)) fail("ERR timeout is not a float or out of range");
+  if (*seconds < 0) fail("ERR timeout is negative");
+  const std::chrono::duration<double> timeout(*seconds);
+  if (*seconds == 0 || timeout > Lifetime::longest) return std::nullopt;
   return std::chrono::ceil<Millis>(timeout);
 }
 

@@ -72,10 +72,6 @@ std::string unknown_command(std::string_view name, Args args) {
   return start + ", with args beginning with: " + quoted;
 }
 
-std::string wrong_arity(std::string_view name) {
-  return "ERR wrong number of arguments for '" + lower_case(name) + "' command";
-}
-
 bool is_word(std::string_view arg, std::string_view word) {
   return absl::EqualsIgnoreCase({arg.data(), arg.size()}, {word.data(), word.size()});
 }

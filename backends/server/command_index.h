@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "embedded/commands/call.h"
+#include "store/command_rules.h"
 
 namespace tenure::server {
 
@@ -52,7 +53,6 @@ std::span<const CommandSpec> all_commands();
 const CommandSpec* find_command(std::string_view name);
 // The error for a name that find_command() does not know.
 std::string unknown_command(std::string_view name, Args args);
-std::string wrong_arity(std::string_view name);
 inline bool fits_arity(int arity, Args args) {
   const auto words = static_cast<int64_t>(args.size()) + 1;
   return arity < 0 ? words >= -arity : words == arity;

@@ -1,8 +1,7 @@
 // Commands on all the keys at once. They are built on the scan, so they lock one shard at a time.
 
-#include <charconv>
-
 #include "server/session.h"
+#include "store/parse_number.h"
 
 namespace tenure::server {
 namespace {
@@ -24,9 +23,8 @@ Keys of_type(Session& session, const Keys& keys, std::string_view type) {
 }
 
 void scan(Session& session, Args args) {
-  uint64_t cursor = 0;
-  const auto [end, error] = std::from_chars(args[0].begin(), args[0].end(), cursor);
-  if (error != std::errc() || end != args[0].end()) fail("ERR invalid cursor");
+  const std::optional<uint64_t> cursor = parse_number<uint64_t>(args[0]);
+  if (!cursor) fail("ERR invalid cursor");
   std::string_view pattern = "*";
   int64_t count = 10;
   std::optional<std::string_view> type;
@@ -42,10 +40,11 @@ void scan(Session& session, Args args) {
     }
   }
   Keys keys;
-  cursor = keyspace_of(session).scan(cursor, pattern, static_cast<size_t>(count), keys);
+  const uint64_t next =
+      keyspace_of(session).scan(*cursor, pattern, static_cast<size_t>(count), keys);
   if (type) keys = of_type(session, keys, *type);
   session.out.array(2);
-  session.out.text(std::to_string(cursor));
+  session.out.text(std::to_string(next));
   session.out.texts(keys);
 }
 

@@ -4,6 +4,7 @@
 
 #include "server/session.h"
 #include "store/native_protocol.h"
+#include "store/parse_number.h"
 
 namespace tenure::server {
 namespace {
@@ -23,11 +24,9 @@ class Words {
   }
 
   uint64_t number(uint64_t most = UINT64_MAX) {
-    const std::string_view text = take(1)[0];
-    uint64_t value = 0;
-    const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-    if (error != std::errc() || end != text.end() || value > most) fail(malformed);
-    return value;
+    const std::optional<uint64_t> value = parse_number<uint64_t>(take(1)[0]);
+    if (!value || *value > most) fail(malformed);
+    return *value;
   }
 
   Command command() {
@@ -56,13 +55,10 @@ void batch(Session& session, Args args) {
   absl::InlinedVector<Guard, 8> guards;
   for (uint64_t count = words.number(); count > 0; --count) guards.push_back(words.guard());
   absl::InlinedVector<Command, 16> commands;
-  bool writes = false;
-  while (!words.empty()) {
-    commands.push_back(words.command());
-    writes = writes || embedded::writes(commands.back());
-  }
-  const Replies& replies = session.execute({guards, commands, (flags & native::frees_memory) != 0});
-  if (writes && (flags & native::must_sync) != 0) session.require_sync();
+  while (!words.empty()) commands.push_back(words.command());
+  const BatchView view{guards, commands, (flags & native::frees_memory) != 0};
+  const Replies& replies = session.execute(view);
+  if ((flags & native::must_sync) != 0 && has_writes(view)) session.require_sync();
 
   Output& out = session.out;
   if (const std::optional<size_t> guard = replies.failed_guard()) {

@@ -106,8 +106,7 @@ const Replies& Session::execute(const BatchView& batch, embedded::BatchRules rul
   rules.most_reply_bytes = server.options.max_request_bytes;
   server.database->execute(batch, server.replies, server.options.read_only ? read_only : read_write,
                            rules);
-  if (server.database->syncs_always() && std::ranges::any_of(batch.commands, embedded::writes))
-    require_sync();
+  if (server.database->syncs_always() && has_writes(batch)) require_sync();
   return server.replies;
 }
 

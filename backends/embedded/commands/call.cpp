@@ -3,7 +3,8 @@
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_cat.h>
 
-#include <charconv>
+#include "store/command_rules.h"
+#include "store/parse_number.h"
 
 namespace tenure::embedded {
 
@@ -76,16 +77,13 @@ void Call::fail_naming(const char* problem) const {
        "' command");
 }
 
-void Call::fail_arity() const { fail_naming("wrong number of arguments for"); }
+void Call::fail_arity() const { fail(wrong_arity(info(op).name)); }
 
 void Call::fail_expire_time() const { fail_naming("invalid expire time in"); }
 
 std::optional<int64_t> parse_integer(std::string_view text) {
   if (text.size() > 1 && (text[0] == '0' || text.starts_with("-0"))) return std::nullopt;
-  int64_t number = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  if (error != std::errc() || end != text.end()) return std::nullopt;
-  return number;
+  return parse_number<int64_t>(text);
 }
 
 int64_t checked_sum(int64_t a, int64_t b) {

@@ -4,6 +4,7 @@
 
 #include "embedded/glob.h"
 #include "embedded/word.h"
+#include "store/parse_number.h"
 
 namespace tenure::embedded {
 namespace {
@@ -13,10 +14,9 @@ uint64_t parse_cursor(std::string_view text) {
   if (text.empty()) return 0;
   const bool negative = text[0] == '-';
   if (negative || text[0] == '+') text.remove_prefix(1);
-  uint64_t cursor = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), cursor);
-  if (error != std::errc() || end != text.end()) fail("ERR invalid cursor");
-  return negative ? -cursor : cursor;
+  const std::optional<uint64_t> cursor = parse_number<uint64_t>(text);
+  if (!cursor) fail("ERR invalid cursor");
+  return negative ? -*cursor : *cursor;
 }
 
 struct ScanOptions {

@@ -1,4 +1,5 @@
 #include "embedded/commands/commands.h"
+#include "store/command_rules.h"
 
 namespace tenure::embedded {
 namespace {
@@ -67,9 +68,7 @@ void run_batch(Transaction& transaction, const BatchView& batch, Replies& replie
   absl::InlinedVector<Slot*, 32> keys;
   const auto add = [&](std::string_view key) { keys.push_back(&transaction.add(key)); };
   for (const Guard& guard : batch.guards) {
-    if (writes(guard.read)) {
-      throw InvalidArgument("a guard must be a read, not " + std::string(info(guard.read.op).name));
-    }
+    require_read(guard);
     for_each_key(guard.read, add);
   }
   for (const Command& command : batch.commands) for_each_key(command, add);
