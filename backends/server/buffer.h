@@ -36,9 +36,10 @@ class Buffer {
   }
 
  private:
+  // In bytes. Keeping more saves allocations after a burst, and makes an idle client cost more.
   static constexpr size_t least_capacity = 4 << 10;
-  static constexpr size_t kept_capacity = 256 << 10;
-  static constexpr size_t spare_capacity = 8 << 20;
+  static constexpr size_t kept_capacity = 256 << 10;  // By each empty buffer.
+  static constexpr size_t spare_capacity = 8 << 20;   // By spare().
 
   // One large piece for all of a thread's buffers, since fresh pages cost more than filling them.
   static Buffer& spare() {

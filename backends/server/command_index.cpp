@@ -2,12 +2,11 @@
 
 #include <absl/container/flat_hash_map.h>
 #include <absl/strings/ascii.h>
-#include <absl/strings/match.h>
 
 namespace tenure::server {
 namespace {
 
-constexpr size_t longest_name = 32;
+constexpr size_t longest_name = 32;  // Bytes. No command has a longer one.
 constexpr size_t most_quoted = 128;  // Bytes of a client's text in an error.
 
 // The feature that a Redis command belongs to, if that is left out on purpose.
@@ -70,24 +69,6 @@ std::string unknown_command(std::string_view name, Args args) {
     quoted += "'" + std::string(arg.substr(0, most_quoted - quoted.size())) + "' ";
   }
   return start + ", with args beginning with: " + quoted;
-}
-
-bool is_word(std::string_view arg, std::string_view word) {
-  return absl::EqualsIgnoreCase({arg.data(), arg.size()}, {word.data(), word.size()});
-}
-
-int64_t integer_of(std::string_view arg, const char* error) {
-  const std::optional<int64_t> number = embedded::parse_integer(arg);
-  if (!number) fail(error);
-  return *number;
-}
-
-std::string lower_case(std::string_view text) {
-  return absl::AsciiStrToLower({text.data(), text.size()});
-}
-
-std::string upper_case(std::string_view text) {
-  return absl::AsciiStrToUpper({text.data(), text.size()});
 }
 
 std::optional<std::string> subcommand_error(const CommandSpec& command, Args args) {

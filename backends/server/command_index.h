@@ -6,17 +6,12 @@
 #include <string>
 #include <vector>
 
-#include "embedded/commands/call.h"
+#include "server/arguments.h"
 #include "store/command_rules.h"
 
 namespace tenure::server {
 
 class Session;
-
-// A request's words after the command's name.
-using Args = std::span<const std::string_view>;
-
-using embedded::fail;
 
 // The Redis whose commands these are. Clients choose features by it.
 inline constexpr std::string_view redis_version = "7.0.0";
@@ -67,11 +62,5 @@ std::vector<CommandSpec> info_commands();
 std::vector<CommandSpec> keyspace_commands();
 std::vector<CommandSpec> native_commands();
 std::vector<CommandSpec> transaction_commands();
-
-// For reading arguments. `word` is in lower case.
-bool is_word(std::string_view arg, std::string_view word);
-int64_t integer_of(std::string_view arg, const char* error = embedded::not_an_integer);
-std::string lower_case(std::string_view text);
-std::string upper_case(std::string_view text);
 
 }  // namespace tenure::server

@@ -13,9 +13,12 @@
 namespace tenure::server {
 namespace {
 
-// An idle client holds the first, and one that fills its reads works up to the second.
+// Bytes of room for a read. An idle client holds the first, and one that fills its reads works up
+// to the second.
 constexpr size_t least_read = 4 << 10;
 constexpr size_t most_read = 64 << 10;
+// Where a large request has left more room, a read takes up to this many bytes.
+constexpr size_t longest_read = 1 << 20;
 // A closing connection is looked at this often, and given up when it has sent nothing for so long.
 constexpr Millis closing_interval{5};
 constexpr Millis closing_patience{2000};
@@ -88,7 +91,7 @@ void Connection::receive() {
   if (input_ended_ || std::exchange(receiving_, true)) return;
   pipeline_.input.trim();
   const std::span<char> room = pipeline_.input.room(read_size_);
-  const size_t wanted = std::min(room.size(), 16 * most_read);
+  const size_t wanted = std::min(room.size(), longest_read);
   socket_.async_read_some(
       asio::buffer(room.data(), wanted),
       [this, self = shared_from_this(), wanted](asio::error_code error, size_t size) {

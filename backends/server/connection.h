@@ -15,7 +15,9 @@ class Host {
  public:
   // Has Connection::synced() called after a sync that the connections of this turn share.
   virtual void sync_soon(std::shared_ptr<Connection> connection) = 0;
+  // Runs `job` on another thread. The loop does not stop before it has ended.
   virtual void run_aside(std::function<void()> job) = 0;
+  // The connection has closed.
   virtual void forget(const std::shared_ptr<Connection>& connection) = 0;
 
  protected:
@@ -24,7 +26,7 @@ class Host {
 
 // Moves bytes between a socket and a session. It never blocks, and keeps reading while its session
 // cannot run: that is how it sees a client leave, and a client may well send a whole pipeline
-// before it reads.
+// before it reads. Only the loop's thread uses it.
 class Connection final : public std::enable_shared_from_this<Connection>, Link {
  public:
   using Socket =
@@ -35,6 +37,7 @@ class Connection final : public std::enable_shared_from_this<Connection>, Link {
 
   // Does all that can be done now, and arranges to be called again.
   void advance();
+  // `error` is the reply that tells why the sync failed, if it did.
   void synced(const std::optional<std::string>& error);
   // Runs no more requests, and closes after the replies and the goodbye.
   void stop();
@@ -47,10 +50,12 @@ class Connection final : public std::enable_shared_from_this<Connection>, Link {
   std::string peer_address() override;
 
   void step();
+  // The most bytes of requests that may wait while the session cannot run them.
   size_t input_limit() const;
   void say_last(std::string_view error);
   void receive();
   void send();
+  // Closes once all is sent, or after `patience` with no progress from `unsent_before` bytes.
   void close_when_sent(size_t unsent_before, Millis patience);
   void close();
   void advance_soon();
@@ -68,9 +73,9 @@ class Connection final : public std::enable_shared_from_this<Connection>, Link {
   bool syncing_ = false;
   bool advancing_ = false;
 
-  bool input_ended_ = false;
-  bool stopping_ = false;
-  bool closing_ = false;
+  bool input_ended_ = false;  // The client will send no more.
+  bool stopping_ = false;     // The server is stopping.
+  bool closing_ = false;      // close_when_sent() has begun.
 };
 
 }  // namespace tenure::server

@@ -15,6 +15,7 @@ server_part = static_library(
     'service.cpp',
     'session.cpp',
     'transaction_commands.cpp',
+    'transaction_state.cpp',
     'waitlist.cpp',
   ),
   cpp_args: [asio_args, '-DTENURE_VERSION="@0@"'.format(meson.project_version())],

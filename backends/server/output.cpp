@@ -9,6 +9,7 @@
 namespace tenure::server {
 namespace {
 
+// Bytes: a type, a 64-bit number with its sign, and the end of the line.
 constexpr size_t longest_header = 23;
 
 char* end_line(char* out) {

@@ -6,11 +6,13 @@ namespace {
 using embedded::Keyspace;
 using embedded::Name;
 
-// About as many cache misses as a core can have under way, twice over.
+// Requests parsed at a time: twice the cache misses that a core can have under way.
 constexpr size_t window = 32;
 // So that one long pipeline holds the others up for no more than a millisecond or so.
 constexpr size_t windows_in_a_turn = 32;
+// In one request. It is enough to log in, and little for a stranger to make the server hold.
 constexpr size_t most_bytes_before_auth = 16 << 10;
+// Room for more words than this is given back, so that one huge request does not hold it for good.
 constexpr size_t kept_words = 4096;
 
 // Starts loading the hash's fields or the set's members that these names would find.
@@ -41,7 +43,7 @@ void prefetch_keys(Keyspace& keyspace, std::span<const Name> keys) {
 }  // namespace
 
 bool Pipeline::run() {
-  for (size_t turn = 0; turn < windows_in_a_turn && can_run(); ++turn) {
+  for (size_t windows = 0; windows < windows_in_a_turn && can_run(); ++windows) {
     parse_ahead();
     if (requests_.empty()) return false;
     if (requests_.size() > 1) prefetch();

@@ -9,7 +9,7 @@ namespace tenure::server {
 // keys overlap, and then run one by one.
 class Pipeline {
  public:
-  // A client with this much output unsent has no more requests run.
+  // A client with this many bytes of output unsent has no more requests run.
   static constexpr size_t most_output = 1 << 20;
 
   explicit Pipeline(Session& session) : session_(session) {}

@@ -15,7 +15,7 @@ constexpr const char* bad_quotes = "unbalanced quotes in request";
 // Reads the number after the type byte at `at`, and moves past its line. None if that is not all
 // there yet.
 inline std::optional<int64_t> read_header(std::string_view input, size_t& at, const char* error) {
-  constexpr size_t most_digits = 18;
+  constexpr size_t most_digits = 18;  // So that the number cannot overflow.
   size_t end = at + 1;
   const bool negative = end < input.size() && input[end] == '-';
   if (negative) ++end;

@@ -17,6 +17,7 @@ class ProtocolError : public std::runtime_error {
 // allocates nothing, and the time is linear however the bytes are split up.
 class RequestParser {
  public:
+  // Redis's limits, in bytes, on an inline request and on a bulk string.
   static constexpr size_t longest_line = 64 << 10;
   static constexpr size_t longest_word = size_t{512} << 20U;
 
@@ -39,7 +40,8 @@ class RequestParser {
   // How far an incomplete request has been read.
   size_t checked_ = 0;
   size_t words_left_ = 0;
-  std::string unquoted_;
+
+  std::string unquoted_;  // The words of the last inline request.
 };
 
 }  // namespace tenure::server

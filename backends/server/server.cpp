@@ -3,7 +3,7 @@
 #include <tenure/server.h>
 
 #include <fcntl.h>
-#include <sys/stat.h>
+#include <unistd.h>
 
 #include <asio/io_context.hpp>
 #include <asio/ip/tcp.hpp>
@@ -40,12 +40,12 @@ void remove_stale_socket(asio::io_context& io, const std::filesystem::path& path
   if (error == asio::error::connection_refused) remove(path, error);
 }
 
-// Removes its file when it goes.
-struct SocketFile {
-  SocketFile() = default;
-  SocketFile(const SocketFile&) = delete;
-  SocketFile& operator=(const SocketFile&) = delete;
-  ~SocketFile() {
+// Where a Unix socket is bound. It removes the file when it goes.
+struct BoundPath {
+  BoundPath() = default;
+  BoundPath(const BoundPath&) = delete;
+  BoundPath& operator=(const BoundPath&) = delete;
+  ~BoundPath() {
     if (!path.empty()) unlink(path.c_str());
   }
 
@@ -53,7 +53,7 @@ struct SocketFile {
 };
 
 void listen_locally(asio::io_context& io, Local::acceptor& acceptor, const std::string& path,
-                    SocketFile& file) {
+                    BoundPath& file) {
   remove_stale_socket(io, path);
   acceptor.open();
   acceptor.bind(path);
@@ -70,7 +70,7 @@ struct Server::State {
   uint16_t port = 0;
   std::string url;
   std::optional<server::Service> service;
-  SocketFile socket_file;  // Goes before the listener, so that it cannot be a successor's.
+  BoundPath socket_file;  // Goes before the listener, so that it cannot be a successor's.
 };
 
 Server::Server(std::shared_ptr<Store> store, const ServerOptions& options)

@@ -24,6 +24,7 @@ Protocol any_protocol() { return {AF_UNSPEC, 0}; }
 
 }  // namespace
 
+// Accepts clients and runs their connections. Once it is made, only its own thread touches it.
 class Service::Loop final : Host {
  public:
   Loop(std::shared_ptr<embedded::Database> database, const std::vector<int>& listeners,

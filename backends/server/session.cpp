@@ -31,7 +31,7 @@ void Session::end() {
 void Session::handle(const CommandSpec* command, std::string_view name, Args args) {
   const size_t start = out.size();
   reply_with([&] { dispatch(command, name, args); });
-  if (needs_sync_) note_reply(start);
+  if (needs_sync_) hold_for_sync(start);
   ++server.commands_run;
   // As in Redis, those who wait for a push get it before the pusher's next command can.
   server.waitlist.serve();
@@ -110,7 +110,7 @@ const Replies& Session::execute(const BatchView& batch, embedded::BatchRules rul
   return server.replies;
 }
 
-void Session::note_reply(size_t start) {
+void Session::hold_for_sync(size_t start) {
   if (std::exchange(needs_sync_, false) && out.size() > start)
     unsynced_.emplace_back(start, out.size());
 }
@@ -150,7 +150,7 @@ void Session::serve_wait(std::string_view key) {
   const size_t start = out.size();
   bool done = true;
   reply_with([&] { done = !wait_ || wait_->attempt(key); });
-  note_reply(start);
+  hold_for_sync(start);
   if (done) resume();
 }
 

@@ -109,9 +109,11 @@ class Session {
 
   void dispatch(const CommandSpec* command, std::string_view name, Args args);
   void handle_unknown(std::string_view name, Args args);
+  // Replies with the error, and spoils an open transaction.
   void refuse(const std::string& error);
   void reply_error(size_t start, const std::exception& error);
-  void note_reply(size_t start);
+  // Holds back the output from `start` on, if the running command needs a sync.
+  void hold_for_sync(size_t start);
   void serve_wait(std::string_view key);
   void drop_wait();
   void resume();

@@ -12,7 +12,8 @@ namespace {
 using Kind = CommandSpec::Kind;
 using Queued = TransactionState::Queued;
 
-constexpr size_t watch_overhead = 256;  // Bytes, about.
+// About the bytes that a watch takes besides two copies of its key.
+constexpr size_t watch_overhead = 256;
 
 // For what a transaction runs after its first batch, whose own replies the batch bounds.
 embedded::ReplyBudget output_budget(const Session& session) {
@@ -157,29 +158,6 @@ void unwatch(Session& session, Args /*args*/) {
 }
 
 }  // namespace
-
-bool TransactionState::queue(const CommandSpec& command, Args args, size_t most_bytes) {
-  queued_bytes += sizeof(Queued);
-  for (const std::string_view arg : args) queued_bytes += sizeof(std::string) + arg.size();
-  if (queued_bytes > most_bytes) return false;
-  const bool was_spoiled = std::exchange(spoiled, true);  // In case memory runs out.
-  queued.push_back({&command, {args.begin(), args.end()}});
-  spoiled = was_spoiled;
-  return true;
-}
-
-void TransactionState::unwatch() {
-  watches.clear();
-  watched_bytes = 0;
-  touched = false;
-}
-
-void TransactionState::clear() {
-  unwatch();
-  open = spoiled = false;
-  queued.clear();
-  queued_bytes = 0;
-}
 
 std::vector<CommandSpec> transaction_commands() {
   return {

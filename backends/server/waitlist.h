@@ -23,9 +23,11 @@ class Waitlist {
   Waitlist(embedded::Database& database, std::function<void()> wake)
       : database_(database), wake_(std::move(wake)) {}
 
+  // The waiter must stay where it is until it leaves.
   void join(Waiter& waiter, std::span<const std::string> keys);
   void leave(Waiter& waiter);
 
+  // Gives each key that has changed to its waiters, until it has nothing for them.
   void serve() {
     while (any_ready_.load(std::memory_order_relaxed)) serve_ready_keys();
   }
@@ -43,9 +45,9 @@ class Waitlist {
 
   embedded::Database& database_;
   std::function<void()> wake_;
-  std::mutex mutex_;
-  std::vector<std::string> ready_;  // Guarded by mutex_.
-  std::atomic<bool> any_ready_ = false;
+  std::mutex mutex_;                     // Taken after a shard's.
+  std::vector<std::string> ready_;       // Guarded by mutex_.
+  std::atomic<bool> any_ready_ = false;  // Changed under mutex_.
   std::map<std::string, Queue> queues_;
 };
 
