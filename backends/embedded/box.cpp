@@ -69,13 +69,20 @@ class IndexedBox final : public RankedBox {
       ranks_;
 };
 
-// What an empty box of each Type takes beyond a ColdBox, and what it adds to each element.
+// In bytes: what an empty box takes beyond a ColdBox, and what it adds to each element.
 struct BoxCost {
   int64_t empty;
   uint8_t element;
 };
-constexpr std::array<BoxCost, 6> box_costs{
-    {{0, 0}, {16, 12}, {256, 20}, {704, 9}, {256, 20}, {384, 68}}};
+// Indexed by Type.
+constexpr auto box_costs = std::to_array<BoxCost>({
+    {0, 0},     // none
+    {16, 12},   // string
+    {256, 20},  // hash
+    {704, 9},   // list
+    {256, 20},  // set
+    {384, 68},  // sorted_set
+});
 
 std::atomic<uint64_t> cold_boxes_made = 0;
 

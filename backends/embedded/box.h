@@ -78,10 +78,10 @@ class Box {
   }
 
   BoxId id;
-  int64_t bytes = 0;    // In RAM, with its elements. Whoever calls exchange() keeps it right.
-  size_t erasures = 0;  // Each leaves a tombstone on disk.
-  uint8_t element_share = 0;
-  bool cold = false;  // It is a ColdBox.
+  int64_t bytes = 0;          // In RAM, with its elements. Whoever calls exchange() keeps it right.
+  size_t erasures = 0;        // Each leaves a tombstone on disk.
+  uint8_t element_share = 0;  // The bytes that the box itself needs for each element.
+  bool cold = false;          // It is a ColdBox.
   // What the running batch has done to it.
   bool created = false;
   bool dropped = false;

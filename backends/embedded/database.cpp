@@ -3,6 +3,7 @@
 #include "embedded/backup.h"
 #include "embedded/cold_values.h"
 #include "embedded/commands/commands.h"
+#include "embedded/commands/lone_get.h"
 #include "embedded/rocksdb/files.h"
 #include "embedded/rows.h"
 #include "store/command_rules.h"
@@ -17,7 +18,7 @@ constexpr size_t elements_freed_in_a_step = 512;
 
 // With no sweeper, each write frees this many elements, and twice those that it changed.
 constexpr size_t elements_freed_by_a_write = 64;
-// The journal space to ask for when a key is about to expire.
+// The bytes of journal to ask for when a key is about to expire.
 constexpr size_t expired_key_size = 128;
 
 StoreSettings settled(StoreSettings settings) {
@@ -44,30 +45,6 @@ size_t argument_bytes(const BatchView& batch) {
     }
   }
   return total;
-}
-
-// Answers a lone GET of a small string in RAM, the commonest call, without setting up a
-// Transaction. Returns false, having done nothing, for anything else.
-bool answer_plain_get(Keyspace& keyspace, const BatchView& batch, Replies& replies) {
-  if (batch.commands.size() != 1 || !batch.guards.empty()) return false;
-  const Command& command = batch.commands[0];
-  if (command.op != Op::get || command.args.size() != 1 || command.relative_times != 0)
-    return false;
-  const Name key(command.args[0]);
-  replies.start(1);
-  Shard& shard = keyspace.shard(Keyspace::shard_of(key));
-  const std::lock_guard lock(shard.mutex);
-  Entry* entry = shard.entries.find(key);
-  if (entry == nullptr) {
-    replies.add_nil();
-    return true;
-  }
-  const Value value = entry->value();
-  if (value.type != Type::string || value.box != nullptr || value.cold) return false;
-  if (value.deadline != no_deadline && entry->is_due(keyspace.now())) return false;
-  entry->note_use();
-  replies.add_text(value.bytes);
-  return true;
 }
 
 }  // namespace
@@ -102,7 +79,7 @@ void Database::load() {
 
 void Database::execute(const BatchView& batch, Replies& replies, Access access,
                        const BatchRules& rules) {
-  if (answer_plain_get(keyspace_, batch, replies)) return;
+  if (try_lone_get(keyspace_, batch, replies)) return;
   try {
     run(batch, replies, access, rules);
   } catch (ColdKeys& keys) {
@@ -209,6 +186,7 @@ Disk::Ticket Database::commit(Transaction& transaction) {
   prepare_node_memory();
   if (settings_.active_expiry) {
     const bool left_garbage = !transaction.dropped_boxes().empty() && !keyspace_.garbage().empty();
+    // As a time, no_deadline is long past, so garbage is due at once.
     sweeper_.expect(left_garbage ? no_deadline : earliest);
   }
   return ticket;

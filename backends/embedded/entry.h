@@ -33,7 +33,7 @@ struct Usage {
   Usage operator-(Usage other) const { return {keys - other.keys, values - other.values}; }
 };
 
-// The size past which a value moves to a Box. A small value is searched linearly and journaled
+// The bytes past which a value moves to a Box. A small value is searched linearly and journaled
 // whole at each change; a Box costs an allocation and a row for each element.
 constexpr size_t small_limit(Type type) {
   if (type == Type::string) return 2048;
@@ -83,6 +83,7 @@ class Entry : public Timer {
     return {static_cast<int64_t>(keys), static_cast<int64_t>(allocation(key_size_, size_) - bare)};
   }
 
+  // For MemoryLimit, which spares the values that are in use.
   void note_use() {
     if (used_ == 0) used_ = 1;
   }
@@ -93,6 +94,7 @@ class Entry : public Timer {
     return true;
   }
 
+  // Whether the value can take the place of this one in the same allocation.
   bool fits(const Value& value) const {
     const size_t size = payload_size(value);
     return size == size_ || allocation(key_size_, size_) == allocation(key_size_, size);
@@ -128,7 +130,7 @@ class Entry : public Timer {
   char* tail() { return reinterpret_cast<char*>(this + 1); }
   const char* tail() const { return reinterpret_cast<const char*>(this + 1); }
 
-  uint16_t size_ : 12 = 0;
+  uint16_t size_ : 12 = 0;  // Of what follows the key.
   uint16_t type_ : 3 = 0;
   uint16_t boxed_ : 1 = 0;
   uint32_t hash_ = 0;

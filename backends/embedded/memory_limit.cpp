@@ -7,9 +7,10 @@ namespace {
 
 // Values always get a sixteenth of what keys take, or the hand would go round for next to nothing.
 constexpr int64_t keys_per_value_byte = 16;
-// Dropping goes this much further than it must, at most, so that it is not needed at each write.
+// Dropping goes this many bytes further than it must, at most, so that it is not needed at each
+// write.
 constexpr int64_t most_dropped_ahead = 256 << 10;
-// One value may take this much however low the limit is.
+// One value may take this many bytes however low the limit is.
 constexpr int64_t value_always_allowed = 8 << 20;
 // A table's whole segment, since a part of one costs as much to visit.
 constexpr size_t keys_under_one_lock = 896;

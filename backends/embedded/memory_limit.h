@@ -37,7 +37,7 @@ class MemoryLimit {
   const Disk* disk_;
 
   std::mutex hand_mutex_;  // Taken before a shard's.
-  size_t hand_shard_ = 0;
+  size_t hand_shard_ = 0;  // Guarded by hand_mutex_, like hand_cursor_.
   uint64_t hand_cursor_ = 0;
 };
 

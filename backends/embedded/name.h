@@ -20,6 +20,7 @@ struct Name {
   uint64_t hash;
 };
 
+// From the system, so it differs in a forked child too. It is slow.
 uint64_t random_seed();
 
 }  // namespace tenure::embedded

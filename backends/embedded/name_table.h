@@ -118,10 +118,12 @@ class NameTable {
   }
 
  private:
-  // What abseil fits in 1,023 slots. Larger segments pause longer; smaller ones miss the cache
-  // more.
+  // The nodes that abseil fits in 1,023 slots. Larger segments pause longer, and smaller ones miss
+  // the cache more.
   static constexpr size_t segment_capacity = 896;
+  // Two segments this small merge. It is far below a half, so that they do not soon split again.
   static constexpr size_t sparse_size = segment_capacity / 8;
+  // In bits. Past it a segment grows instead, so that equal hashes cannot blow the directory up.
   static constexpr unsigned max_depth = 24;
 
   struct Cell {

@@ -1,3 +1,7 @@
+// A node comes from a slab whose nodes are all of one size class. Slabs are aligned to their size,
+// so a node's address leads to its slab, and a node needs no header. A slab belongs to one heap,
+// whose lock guards it, and goes back to the SlabSource when its last node is freed.
+
 #include "embedded/node_memory.h"
 
 #include <absl/base/config.h>
@@ -15,7 +19,8 @@
 namespace tenure::embedded {
 namespace {
 
-// Larger nodes come from operator new. So do all under AddressSanitizer, which has to see them.
+// In bytes. Larger nodes come from operator new, and so do all under AddressSanitizer, which has to
+// see them.
 #ifdef ABSL_HAVE_ADDRESS_SANITIZER
 constexpr size_t largest_node = 0;
 #else

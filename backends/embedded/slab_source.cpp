@@ -8,12 +8,13 @@
 namespace tenure::embedded {
 namespace {
 
-constexpr size_t region_size = 2 << 20;
+constexpr size_t region_size = 2 << 20;  // Bytes: one huge page.
 constexpr uint16_t all_slabs = 0xFFFF;
 static_assert(region_size == 16 * SlabSource::slab_size);
 // A huge page is resident whole, so the first regions do without and a small store stays small.
 constexpr size_t small_regions = 4;
-// More would let other writers go on for longer while a page is cleared, and keep more resident.
+// The next region is prepared when this many slabs are left. More would let other writers go on for
+// longer while a page is cleared, and keep more resident.
 constexpr int slabs_when_low = 4;
 
 }  // namespace

@@ -11,6 +11,7 @@
 namespace tenure::embedded {
 namespace {
 
+// In keys. Up to here, comparing hashes one by one costs less than making a map.
 constexpr size_t most_searched_linearly = 12;
 // A box with up to this many elements is freed on the spot, in some tens of microseconds.
 constexpr size_t most_freed_at_once = 256;

@@ -111,8 +111,8 @@ class Transaction {
   // Only for more keys than fit slots_ inline; fewer are searched linearly.
   std::unique_ptr<absl::flat_hash_map<std::string_view, Slot*>> slots_by_key_;
   absl::InlinedVector<Change, 4> changes_;
-  absl::InlinedVector<Box*, 2> created_;
-  absl::InlinedVector<Box*, 2> dropped_;
+  absl::InlinedVector<Box*, 2> created_;               // Freed by a rollback.
+  absl::InlinedVector<Box*, 2> dropped_;               // Freed by commit().
   std::vector<std::pair<Entry*, int64_t>> cancelled_;  // The deadlines lock_and_expire() took.
   detail::InlineArena<4096> scratch_;
 };

@@ -1,5 +1,7 @@
 #include <tenure/command.h>
 
+#include <absl/strings/ascii.h>
+
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -158,12 +160,14 @@ Args counted_keys(Args args) {
   return count < args.size() ? args.subspan(1, count) : Args();
 }
 
-// The last STORE counts, and another option's operand is never one.
+// The key that SORT stores to, if any. The last STORE counts, and another option's operand is never
+// one.
 Args stored_key(Args options) {
   Args key;
   for (size_t i = 0; i + 1 < options.size(); ++i) {
     const auto is = [&](std::string_view word) {
-      return std::ranges::equal(options[i], word, [](char a, char b) { return (a | ' ') == b; });
+      return std::ranges::equal(options[i], word,
+                                [](char a, char b) { return absl::ascii_tolower(a) == b; });
     };
     if (is("store")) {
       key = options.subspan(++i, 1);

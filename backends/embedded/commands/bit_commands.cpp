@@ -42,19 +42,22 @@ void setbit(const Call& call) {
   call.reply_flag((old & mask) != 0);
 }
 
-// Whether indexes count bits, by the unit that may stand at `arg`.
-bool counts_bits(const Call& call, size_t arg) {
-  if (arg >= call.args.size() || call.is(arg, "byte")) return false;
+// What indexes count.
+enum class Unit : uint8_t { bit, byte };
+
+// The unit that may stand at `arg`.
+Unit unit_at(const Call& call, size_t arg) {
+  if (arg >= call.args.size() || call.is(arg, "byte")) return Unit::byte;
   if (!call.is(arg, "bit")) fail(syntax_error);
-  return true;
+  return Unit::bit;
 }
 
 // A run of a string's bits, which may begin and end within a byte.
 class Bits {
  public:
-  Bits(const StringValue& string, int64_t start, int64_t stop, bool in_bits)
-      : range_(Range::in_string(start, stop, string.size() * (in_bits ? 8 : 1))) {
-    if (!in_bits) range_ = {range_.first * 8, range_.count * 8};
+  Bits(const StringValue& string, int64_t start, int64_t stop, Unit unit)
+      : range_(Range::in_string(start, stop, string.size() * (unit == Unit::bit ? 8 : 1))) {
+    if (unit == Unit::byte) range_ = {range_.first * 8, range_.count * 8};
     if (range_.count > 0)
       bytes_ = string.slice(range_.first / 8, ((end() + 7) / 8) - (range_.first / 8));
   }
@@ -106,12 +109,12 @@ class Bits {
 size_t bitcount(const Call& call) {
   const StringValue string = string_at(call);
   if (!call.keys[0]->exists()) return 0;
-  if (call.args.size() == 1) return Bits(string, 0, -1, false).count_ones();
+  if (call.args.size() == 1) return Bits(string, 0, -1, Unit::byte).count_ones();
   if (call.args.size() == 2 || call.args.size() > 4) fail(syntax_error);
   const int64_t start = call.integer(1);
   const int64_t stop = call.integer(2);
   if (start < 0 && start > stop) return 0;
-  return Bits(string, start, stop, counts_bits(call, 3)).count_ones();
+  return Bits(string, start, stop, unit_at(call, 3)).count_ones();
 }
 
 int64_t bitpos(const Call& call) {
@@ -121,9 +124,9 @@ int64_t bitpos(const Call& call) {
   if (!call.keys[0]->exists()) return -bit;
   if (call.args.size() > 5) fail(syntax_error);
   const int64_t start = call.args.size() > 2 ? call.integer(2) : 0;
-  const bool in_bits = counts_bits(call, 4);
+  const Unit unit = unit_at(call, 4);
   const bool has_stop = call.args.size() > 3;
-  const Bits bits(string, start, has_stop ? call.integer(3) : -1, in_bits);
+  const Bits bits(string, start, has_stop ? call.integer(3) : -1, unit);
   if (const auto found = bits.find(bit == 1)) return static_cast<int64_t>(*found);
   // With no stop, zeros are taken to follow the string.
   return bit == 0 && !has_stop && !bits.empty() ? static_cast<int64_t>(bits.end()) : -1;

@@ -23,6 +23,7 @@ Range Range::in_string(int64_t start, int64_t stop, size_t size) {
 }
 
 void check_repetition(size_t items, size_t bytes) {
+  // About as many bytes of Reply as the longest string has.
   constexpr size_t most_items = 20'000'000;
   if (items > most_items || bytes > longest_string) fail(out_of_range);
 }

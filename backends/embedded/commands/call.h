@@ -22,6 +22,7 @@ inline constexpr const char* bad_key_count = "ERR numkeys should be greater than
 inline constexpr const char* negative_limit = "ERR LIMIT can't be negative";
 inline constexpr const char* no_such_key = "ERR no such key";
 
+// Throws CommandError.
 [[noreturn]] void fail(const std::string& error);
 
 // A run of indexes.
@@ -46,7 +47,7 @@ struct ReplyBudget {
   }
   [[noreturn]] static void refuse();
 
-  size_t most;
+  size_t most;  // Bytes.
   size_t spent = 0;
 };
 
@@ -79,6 +80,7 @@ struct Call {
   int64_t integer(size_t arg) const;
   // An integer that is not negative.
   size_t count(size_t arg, const char* error = not_positive) const;
+  // An integer above zero.
   size_t positive(size_t arg, const char* error) const;
   // The count that may follow the key as the last argument.
   std::optional<size_t> optional_count() const;
@@ -106,6 +108,11 @@ struct Call {
   [[noreturn]] void fail_arity() const;
   [[noreturn]] void fail_expire_time() const;
 };
+
+// What Redis sees of an argument where it treats one as a C string.
+inline std::string_view before_nul(std::string_view text) {
+  return text.substr(0, text.find('\0'));
+}
 
 // As strict as Redis: no plus sign, space or leading zero.
 std::optional<int64_t> parse_integer(std::string_view text);

@@ -1,3 +1,5 @@
+#include <absl/strings/str_replace.h>
+
 #include "embedded/commands/commands.h"
 #include "embedded/values/list_value.h"
 #include "embedded/values/members.h"
@@ -79,6 +81,11 @@ void copy(const Call& call) {
   call.reply_flag(copies);
 }
 
+// Redis makes an error one line, and a Store gives the same text with or without a server.
+std::string as_redis_quotes(std::string_view arg) {
+  return absl::StrReplaceAll(std::string(before_nul(arg)), {{"\r", " "}, {"\n", " "}});
+}
+
 struct ExpireOptions {
   explicit ExpireOptions(const Call& call) {
     for (size_t i = 2; i < call.args.size(); ++i) {
@@ -91,9 +98,7 @@ struct ExpireOptions {
       } else if (call.is(i, "lt")) {
         lt = true;
       } else {
-        std::string option(call.args[i].substr(0, call.args[i].find('\0')));
-        std::ranges::replace_if(option, [](char c) { return c == '\r' || c == '\n'; }, ' ');
-        fail("ERR Unsupported option " + option);
+        fail("ERR Unsupported option " + as_redis_quotes(call.args[i]));
       }
     }
     if (nx && (xx || gt || lt)) {
@@ -134,6 +139,7 @@ void tell_deadline(const Call& call, TimeForm form) {
     return;
   }
   const int64_t time = slot.value.deadline - (form.relative ? call.transaction.now() : 0);
+  // To the nearest unit, as in Redis.
   call.replies.add_integer((time / form.unit) + (2 * (time % form.unit) >= form.unit ? 1 : 0));
 }
 

@@ -4,6 +4,7 @@
 namespace tenure::embedded {
 namespace {
 
+// Op lists the commands type by type, so the first of each type marks where its part begins.
 void dispatch(const Call& call) {
   if (call.op < Op::get) {
     run_key_command(call);
@@ -22,6 +23,7 @@ void dispatch(const Call& call) {
   }
 }
 
+// A copy of the call's arguments, with the batch's `now` added to those that are relative times.
 std::span<const std::string_view> add_now(const Call& call, uint32_t relative_times) {
   auto* args = call.transaction.scratch().allocate<std::string_view>(call.args.size());
   std::ranges::uninitialized_copy(call.args, std::span(args, call.args.size()));

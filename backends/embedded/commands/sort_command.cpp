@@ -8,9 +8,6 @@
 namespace tenure::embedded {
 namespace {
 
-// Redis reads patterns and numbers here as C strings.
-std::string_view before_nul(std::string_view text) { return text.substr(0, text.find('\0')); }
-
 // A batch locks its keys before it runs, so it cannot follow a pattern to others.
 std::string_view local_pattern(std::string_view pattern) {
   if (before_nul(pattern).find('*') != std::string_view::npos) {

@@ -12,6 +12,7 @@ namespace {
 // its neighbours' rows. There is room for 2^47 pushes at each end.
 constexpr uint64_t first_position = uint64_t{1} << 63U;
 constexpr uint64_t gap = uint64_t{1} << 16U;
+// Enough for eight insertions at one place before its neighbours move again.
 constexpr uint64_t least_gap_after_spreading = 256;
 
 // Writing an element anew costs about as much as shifting this many along the deque.

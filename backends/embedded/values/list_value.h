@@ -28,10 +28,12 @@ class ListValue {
 
  private:
   ListBox* box() const { return static_cast<ListBox*>(slot_.value.box); }
+  // Replaces `count` elements of a small list. Returns false, as Transaction::splice does.
   bool splice(size_t first, size_t count, std::initializer_list<std::string_view> items);
   void move_to_box();
   void rebuild_without(std::span<const size_t> indexes);
   uint64_t position(size_t index) const;
+  // A position for an element to be inserted at `index`. It may move the neighbours.
   uint64_t free_position(size_t index);
   void spread_around(size_t index);
   void put(Element* out, size_t index, uint64_t position, std::string_view text);

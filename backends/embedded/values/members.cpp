@@ -66,7 +66,6 @@ bool Members::put(std::string_view name, std::string_view value) {
   if (type_ == Type::hash) slot_.rewritten = true;
   if (box() == nullptr) {
     const Place place = locate(name);
-
     if (place.found() && place.value == value) return false;
     if (put_packed(place, name, value)) return !place.found();
     move_to_box();

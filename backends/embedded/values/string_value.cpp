@@ -5,7 +5,7 @@
 namespace tenure::embedded {
 namespace {
 
-// Appends are merged into the last chunk up to this size, and each one rewrites that chunk.
+// Appends are merged into the last chunk up to this many bytes, and each one rewrites that chunk.
 constexpr size_t merged_chunk_size = 256;
 
 // A longer chunk is split before it is overwritten, so that the next small write is cheap.

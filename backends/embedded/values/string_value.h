@@ -5,6 +5,8 @@
 namespace tenure::embedded {
 
 // The string in a slot, small or boxed. An absent key reads as empty. Changes keep the deadline.
+// A boxed string is chunks named by their offsets, with no gaps, so that an append or a small write
+// changes one row.
 class StringValue {
  public:
   StringValue(Transaction& transaction, Slot& slot) : transaction_(transaction), slot_(slot) {}
