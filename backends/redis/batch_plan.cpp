@@ -30,7 +30,7 @@ constexpr int64_t longest_offset = int64_t{1} << 52U;
 struct Cut {
   Step step;
   size_t fixed;
-  bool in_pairs = false;
+  size_t group = 1;  // The rest come in groups of this many, such as a field and its value.
 };
 
 bool is_zadd_option(std::string_view word) {
@@ -39,6 +39,7 @@ bool is_zadd_option(std::string_view word) {
 }
 
 std::optional<Cut> cut_for(const Command& command) {
+  constexpr size_t pairs = 2;
   switch (command.op) {
     case Op::del:
     case Op::unlink:
@@ -51,11 +52,12 @@ std::optional<Cut> cut_for(const Command& command) {
     case Op::zrem:
       return Cut{Step::piece_to_sum, 1};
     case Op::hset:
-      return Cut{Step::piece_to_sum, 1, true};
+      return Cut{Step::piece_to_sum, 1, pairs};
     case Op::zadd: {
-      const auto options = command.args.subspan(1, 100);
+      constexpr size_t most_options = 100;  // They may repeat, and each piece has to hold them.
+      const auto options = command.args.subspan(1, most_options);
       const auto end = std::ranges::find_if_not(options, is_zadd_option);
-      return Cut{Step::piece_to_sum, 1 + static_cast<size_t>(end - options.begin()), true};
+      return Cut{Step::piece_to_sum, 1 + static_cast<size_t>(end - options.begin()), pairs};
     }
     case Op::mget:
       return Cut{Step::piece_to_join, 0};
@@ -64,9 +66,9 @@ std::optional<Cut> cut_for(const Command& command) {
     case Op::zmscore:
       return Cut{Step::piece_to_join, 1};
     case Op::mset:
-      return Cut{Step::piece_to_drop, 0, true};
+      return Cut{Step::piece_to_drop, 0, pairs};
     case Op::hmset:
-      return Cut{Step::piece_to_drop, 1, true};
+      return Cut{Step::piece_to_drop, 1, pairs};
     case Op::lpush:
     case Op::lpushx:
     case Op::rpushx:
@@ -211,7 +213,7 @@ void BatchPlan::add_in_pieces(const Command& command) {
   // Redis checks a whole command before it writes. A fault that a late piece would find is sent in
   // a short command instead, which fails in the same words.
   constexpr size_t short_size = 32;  // Keeps every argument that may be a relative time.
-  if (cut->in_pairs && rest.size() % 2 != 0) {
+  if (rest.size() % cut->group != 0) {
     add_call(Step::command, start, rest.first(short_size + 1));
   } else if (command.op == Op::zadd && has_bad_score(rest)) {
     constexpr std::array<std::string_view, 2> bad_pair{"nan", ""};

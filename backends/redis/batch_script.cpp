@@ -6,6 +6,7 @@
 namespace tenure::redis {
 namespace {
 
+// Indexed by BatchScript::Access.
 constexpr std::array headers{"#!lua flags=no-writes", "#!lua flags=allow-oom", "#!lua"};
 
 // The numbers are those of Step. It defines no function and no table but the result, since Redis
@@ -120,8 +121,12 @@ void BatchScript::run(const BatchView& batch, Access access, const Routing& rout
     for (const std::string_view key : routing.keys) opening.add(key);
     opening.add(plan.steps());
     const size_t most_replies = std::max<size_t>(batch.commands.size(), 1);
-    return client_.exchange(
-        {plan.words(), effect_of(access), &opening, most_replies, routing.preface}, replies);
+    return client_.exchange({.words = plan.words(),
+                             .effect = effect_of(access),
+                             .script_call = &opening,
+                             .most_replies = most_replies,
+                             .preface = routing.preface},
+                            replies);
   };
   const Variant& variant = variants_.at(static_cast<size_t>(access));
   std::string_view error = call("EVALSHA", variant.digest);

@@ -49,6 +49,7 @@ class Cluster {
   std::shared_ptr<RedisStore> node(const Address& address);
   std::vector<Address> addresses_in(const SlotMap& map) const;
   void learn_from(const Attempt& attempt, const Error& failure);
+  // `tellers` are the nodes to ask, in order.
   void read_map(const std::vector<Address>& tellers);
 
   Options options_;

@@ -20,6 +20,7 @@ local cursor = redis.call('SCAN', ARGV[1], 'COUNT', ARGV[2])[1]
 return {cursor, before - redis.call('DBSIZE')}
 )lua";
 
+// Whether the batch is one command that needs nothing of the script.
 bool can_go_alone(const BatchView& batch, Access access) {
   return batch.guards.empty() && batch.commands.size() == 1 &&
          batch.commands[0].relative_times == 0 && info(batch.commands[0].op).effect == access;
@@ -34,7 +35,8 @@ void RedisStore::execute(const BatchView& batch, const Routing& routing, Replies
   } else if (can_go_alone(batch, access)) {
     Words words{info(batch.commands[0].op).name};
     for (const std::string_view arg : batch.commands[0].args) words.add(arg);
-    client().exchange({words, effect_of(access), nullptr, 0, routing.preface}, replies);
+    client().exchange({.words = words, .effect = effect_of(access), .preface = routing.preface},
+                      replies);
   } else if (access != Access::reads || !routing.keys.empty() ||
              !wide_reads_.try_run(client(), batch, replies)) {
     script_.run(batch, access, routing, replies);

@@ -8,7 +8,8 @@
 
 namespace tenure::redis {
 
-// A store on one Redis server, which may be a node of a Cluster.
+// A store on one Redis server, which may be a node of a Cluster. A batch goes the cheapest way that
+// keeps it atomic: as a lone command, through WideReads, or through the script.
 class RedisStore final : public RemoteStore {
  public:
   explicit RedisStore(std::unique_ptr<Client> connected)

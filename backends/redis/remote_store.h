@@ -29,8 +29,10 @@ class RemoteStore : public Store {
 
   // Throws if a guard writes, or if a command does and the store is read-only.
   CommandInfo::Effect access_for(const BatchView& batch) const;
+  // As Client::ask, for a reply that is an array of two.
   std::pair<Reply, Reply> ask_for_two(const Words& words, Replies& replies);
 
+  // As SCAN's COUNT, within what Redis takes.
   static std::string scan_count(size_t count);
   // Zero if the text is not a number.
   static uint64_t to_number(std::string_view text);
@@ -41,6 +43,7 @@ class RemoteStore : public Store {
   std::string run_id();
   ScanPage scan_page(Words command, std::string_view cursor, std::string_view pattern,
                      size_t count);
+
   std::unique_ptr<Client> client_;
 };
 

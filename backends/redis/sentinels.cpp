@@ -16,6 +16,7 @@ namespace {
 
 using std::chrono::steady_clock;
 
+// How often the Sentinels are asked while no server can be reached. A failover takes seconds.
 constexpr Millis retry_interval{100};
 
 Address address_of(const Reply& host, const Reply& port) {
@@ -152,7 +153,7 @@ std::unique_ptr<Connection> Sentinels::connect() {
       if (has_connected_) patience = options_.sentinel.value().failover_timeout;
       std::unique_ptr<Connection> connection = connect_to_any(servers);
       // Connecting may have outlasted the answer.
-      if (!still_name(connection->address())) throw ConnectionLost("the server was replaced");
+      if (!is_still_named(connection->address())) throw ConnectionLost("the server was replaced");
       make_current(connection->address());
       has_connected_ = true;
       return connection;
@@ -177,12 +178,12 @@ void Sentinels::make_current(const Address& address) {
 }
 
 bool Sentinels::may_use(const Address& address) {
-  if (!still_name(address)) return false;
+  if (!is_still_named(address)) return false;
   const std::lock_guard lock(forks::mutex);
   return is_same(address, current_);
 }
 
-bool Sentinels::still_name(const Address& address) {
+bool Sentinels::is_still_named(const Address& address) {
   const Deadline now = steady_clock::now();
   {
     const std::lock_guard lock(forks::mutex);

@@ -28,7 +28,7 @@ class Sentinels {
   // In the order of preference. The last is the primary.
   using Servers = std::vector<Address>;
 
-  bool still_name(const Address& address);
+  bool is_still_named(const Address& address);
   Servers with_the_current_first(Servers servers) const;
   void make_current(const Address& address);
   Servers ask_any();
@@ -41,9 +41,9 @@ class Sentinels {
   std::atomic<bool> has_connected_ = false;
 
   // Guarded by forks::mutex.
-  Address current_;
-  Servers named_;
-  Deadline named_until_;
+  Address current_;       // Where the last connection went.
+  Servers named_;         // The newest answer.
+  Deadline named_until_;  // When that may no longer be trusted.
   Deadline next_question_;
 };
 

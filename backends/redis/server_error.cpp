@@ -28,11 +28,11 @@ void throw_if_not_served(const Address& address, std::string_view error) {
   if (is_one_of({"NOAUTH ", "NOPERM ", "DENIED "})) {
     throw InvalidArgument(describe_error(address, error));
   }
-  if (is_one_of({"LOADING ", "BUSY ", "MASTERDOWN ", "NOREPLICAS ", "ERR max number of clients"})) {
+  if (is_one_of({"LOADING ", "BUSY ", "MASTERDOWN ", "CLUSTERDOWN ", "NOREPLICAS ",
+                 "ERR max number of clients"})) {
     throw Unavailable(describe_error(address, error));
   }
   if (is_one_of({"MOVED ", "ASK ", "TRYAGAIN "})) throw Redirected(address, error);
-  if (is_one_of({"CLUSTERDOWN "})) throw Unavailable(describe_error(address, error));
   native::throw_if_store_error(error);
 }
 

@@ -10,7 +10,7 @@ constexpr size_t fewest_fields = 8;
 
 // Each call costs more from Lua than in a transaction, which has a cost of its own.
 constexpr size_t fewest_commands = 16;
-// Only the script's wait grows with the batch.
+// A larger batch goes to the script, since the client allows only that more time for its size.
 constexpr size_t most_arguments = 250'000;
 
 bool is_many_plain_reads(const BatchView& batch) {
