@@ -1,4 +1,4 @@
-// Commands on all the keys at once. They are built on the scan, so they lock one shard at a time.
+// Commands on all the keys at once. They lock one shard at a time.
 
 #include "server/session.h"
 #include "store/parse_number.h"
@@ -8,6 +8,8 @@ namespace {
 
 using embedded::Keyspace;
 using Keys = std::vector<std::string>;
+
+constexpr uint64_t end_of_shard = embedded::NameTable<embedded::Entry>::end_cursor;
 
 Keyspace& keyspace_of(Session& session) { return session.server.database->keyspace(); }
 
@@ -58,26 +60,34 @@ void dbsize(Session& session, Args /*args*/) {
   session.out.count(keyspace_of(session).count_live_keys());
 }
 
-void randomkey(Session& session, Args /*args*/) {
-  constexpr size_t sample = 16;
-  constexpr uint64_t cursors =
-      Keyspace::shard_count * embedded::NameTable<embedded::Entry>::end_cursor;
+// The live keys among the first few of a shard from `cursor` on, going further until there is one.
+Keys live_keys_from(embedded::Shard& shard, uint64_t cursor, int64_t now) {
+  constexpr size_t keys_under_one_lock = 16;
   Keys found;
-  for (uint64_t cursor : {embedded::random_seed() % cursors, uint64_t{0}}) {
-    while (found.empty()) {
-      cursor = keyspace_of(session).scan(cursor, "*", sample, found);
-      if (cursor == 0) break;
-    }
+  while (found.empty() && cursor < end_of_shard) {
+    const std::lock_guard lock(shard.mutex);
+    cursor = shard.entries.scan(cursor, keys_under_one_lock, [&](const embedded::Entry& entry) {
+      if (!entry.is_due(now)) found.emplace_back(entry.name());
+    });
   }
-  if (found.empty()) {
-    session.out.nil();
-  } else {
-    session.out.text(found[embedded::random_seed() % found.size()]);
+  return found;
+}
+
+// Goes once round the shards from a random place, so it ends with the first part of the first.
+void randomkey(Session& session, Args /*args*/) {
+  Keyspace& keyspace = keyspace_of(session);
+  const int64_t now = keyspace.now();
+  const uint64_t place = embedded::random_seed();
+  for (size_t i = 0; i <= Keyspace::shard_count; ++i) {
+    embedded::Shard& shard = keyspace.shard(((place / end_of_shard) + i) % Keyspace::shard_count);
+    const Keys found = live_keys_from(shard, i == 0 ? place % end_of_shard : 0, now);
+    if (!found.empty()) return session.out.text(found[embedded::random_seed() % found.size()]);
   }
+  session.out.nil();
 }
 
 void flush(Session& session, Args args) {
-  constexpr size_t keys_in_a_batch = 1000;
+  constexpr size_t keys_in_a_batch = 1000;  // So that other threads get their turns.
   if (args.size() > 1 ||
       (args.size() == 1 && !is_word(args[0], "sync") && !is_word(args[0], "async"))) {
     fail(embedded::syntax_error);
