@@ -1,10 +1,10 @@
 #include "embedded/database.h"
 
-#include "embedded/backup.h"
 #include "embedded/cold_values.h"
 #include "embedded/commands/commands.h"
 #include "embedded/commands/lone_get.h"
 #include "embedded/rocksdb/files.h"
+#include "embedded/rocksdb/write_backup.h"
 #include "embedded/rows.h"
 #include "store/command_rules.h"
 
@@ -173,7 +173,7 @@ Disk::Ticket Database::commit(Transaction& transaction) {
   Disk::Ticket ticket = 0;
   if (disk_ && transaction.has_changes()) {
     renew_worn_boxes(transaction);
-    Record record;
+    JournalRecord record;
     describe_changes(transaction, record);
     ticket = disk_->append(record);
     if (sync_ == Sync::always) {

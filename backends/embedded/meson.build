@@ -1,7 +1,6 @@
 embedded_part = static_library(
   'embedded',
   files(
-    'backup.cpp',
     'box.cpp',
     'brief_mutex.cpp',
     'cold_values.cpp',
@@ -24,11 +23,12 @@ embedded_part = static_library(
     'database.cpp',
     'glob.cpp',
     'keyspace.cpp',
+    'keyspace_copy.cpp',
     'memory_limit.cpp',
     'name.cpp',
     'node_memory.cpp',
     'open.cpp',
-    'rocksdb/record.cpp',
+    'rocksdb/journal_record.cpp',
     'rows.cpp',
     'slab_source.cpp',
     'sweeper.cpp',

@@ -49,7 +49,7 @@ std::string shown(std::string_view key) {
   return "'" + absl::CHexEscape(std::string(key.substr(0, longest_shown))) + "'";
 }
 
-void put_head(std::string_view key, const Value& value, Record& record) {
+void put_head(std::string_view key, const Value& value, JournalRecord& record) {
   const bool timed = value.deadline != no_deadline;
   const bool boxed = value.box != nullptr;
   const auto flags = static_cast<char>(static_cast<unsigned>(value.type) |
@@ -60,7 +60,7 @@ void put_head(std::string_view key, const Value& value, Record& record) {
                                boxed ? IdBytes(value.box->id).text() : value.bytes});
 }
 
-void describe_head(const Slot& slot, Record& record) {
+void describe_head(const Slot& slot, JournalRecord& record) {
   if (slot.exists()) {
     put_head(slot.key.text, slot.value, record);
   } else if (slot.stored != nullptr) {
@@ -68,15 +68,15 @@ void describe_head(const Slot& slot, Record& record) {
   }
 }
 
-void put_element(const Box& box, const Element& element, Record& record) {
+void put_element(const Box& box, const Element& element, JournalRecord& record) {
   record.put({element_tag, IdBytes(box.id).text(), element.name()}, {element.value()});
 }
 
-void erase_element(const Box& box, const Element& element, Record& record) {
+void erase_element(const Box& box, const Element& element, JournalRecord& record) {
   record.erase({element_tag, IdBytes(box.id).text(), element.name()});
 }
 
-void erase_elements(const Box& box, Record& record) {
+void erase_elements(const Box& box, JournalRecord& record) {
   if (box.cold && static_cast<const ColdBox&>(box).one_chunk) {
     record.erase({element_tag, IdBytes(box.id).text(), Word(uint64_t{0}).text()});
   } else if (!box.cold && box.size() + box.erasures <= most_erased_singly) {
@@ -175,7 +175,7 @@ void renew_worn_boxes(Transaction& transaction) {
   }
 }
 
-void describe_changes(const Transaction& transaction, Record& record) {
+void describe_changes(const Transaction& transaction, JournalRecord& record) {
   // Erasures go first, since one element may have taken the name that another gave up.
   for (const auto& [box, out, in, index] : transaction.changes()) {
     if (out == nullptr || box->created || (in != nullptr && in->name() == out->name())) continue;
@@ -193,7 +193,7 @@ void describe_changes(const Transaction& transaction, Record& record) {
   }
 }
 
-void describe_key(std::string_view key, const Value& value, Record& record) {
+void describe_key(std::string_view key, const Value& value, JournalRecord& record) {
   put_head(key, value, record);
   if (value.box == nullptr) return;
   value.box->for_each([&](const Element& element) { put_element(*value.box, element, record); });

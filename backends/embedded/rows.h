@@ -20,10 +20,10 @@ namespace tenure::embedded {
 void renew_worn_boxes(Transaction& transaction);
 
 // Adds what the transaction is about to commit.
-void describe_changes(const Transaction& transaction, Record& record);
+void describe_changes(const Transaction& transaction, JournalRecord& record);
 
 // Adds all the rows of a key that is not cold.
-void describe_key(std::string_view key, const Value& value, Record& record);
+void describe_key(std::string_view key, const Value& value, JournalRecord& record);
 
 enum class SmallValues : uint8_t { warm, cold };
 

@@ -3,8 +3,8 @@
 #include <bit>
 #include <ranges>
 
-#include "embedded/backup.h"
 #include "embedded/cold_values.h"
+#include "embedded/keyspace_copy.h"
 #include "embedded/packed.h"
 #include "store/command_rules.h"
 

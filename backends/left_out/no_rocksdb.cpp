@@ -1,9 +1,9 @@
 // Takes the place of the RocksDB backend under -Drocksdb=false. Only shared::open() and
 // write_backup() can be reached. The rest is for the linker: a memory: store has no Disk.
 
-#include "embedded/backup.h"
 #include "embedded/rocksdb/disk.h"
 #include "embedded/rocksdb/files.h"
+#include "embedded/rocksdb/write_backup.h"
 #include "shared/open.h"
 
 namespace tenure {
@@ -62,7 +62,7 @@ void Disk::scan_instant(const RowVisitor& /*visit*/) const { refuse(); }
 uint64_t Disk::size() const { refuse(); }
 void Disk::reserve(size_t /*estimate*/) { refuse(); }
 bool Disk::has_room() const noexcept { return false; }
-Disk::Ticket Disk::append(const Record& /*record*/) noexcept { return 0; }
+Disk::Ticket Disk::append(const JournalRecord& /*record*/) noexcept { return 0; }
 void Disk::confirm(Ticket /*ticket*/) { refuse(); }
 void Disk::sync() { refuse(); }
 

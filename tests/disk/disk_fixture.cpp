@@ -51,13 +51,13 @@ void DiskTest::open() {
   disk = std::make_unique<Disk>(options, files);
 }
 
-void DiskTest::commit(const Record& record) {
+void DiskTest::commit(const JournalRecord& record) {
   disk->reserve(record.bytes().size());
   disk->confirm(disk->append(record));
 }
 
 void DiskTest::put(std::string_view key, std::string_view value) {
-  Record record;
+  JournalRecord record;
   record.put(key, value);
   commit(record);
 }

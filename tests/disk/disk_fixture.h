@@ -43,7 +43,7 @@ class DiskTest : public testing::Test {
 
   // Closes the store first, if it is open.
   void open();
-  void commit(const Record& record);
+  void commit(const JournalRecord& record);
   void put(std::string_view key, std::string_view value);
   Rows reopened();
   // Replaces the store with its files as they are now, as if the process had been killed. No fold

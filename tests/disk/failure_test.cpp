@@ -64,10 +64,10 @@ TEST_F(DiskFailure, AStoreOpensForReadingWhenRecoveryCannotWrite) {
 TEST_F(DiskFailure, RecordsThatFindNoSpaceAreHeldInOrder) {
   open();
   files.full = true;
-  Record large;
+  JournalRecord large;
   large.put("large", std::string(1 << 20, 'v'));
   large.put("last", "large");
-  Record small;
+  JournalRecord small;
   small.put("last", "small");
   disk->reserve(0);
   disk->reserve(0);

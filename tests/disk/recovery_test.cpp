@@ -11,7 +11,7 @@ class Recovery : public DiskTest {
   void crash_after_two_records() {
     open();
     put("first", "<1>");
-    Record record;
+    JournalRecord record;
     record.put("second", "<2>");
     record.put("third", "<3>");
     commit(record);
@@ -133,7 +133,7 @@ TEST_F(Recovery, ASegmentIsNeverFoldedTwice) {
   const fs::path segment = segments().at(0);
   const std::string bytes = read_file(segment);
   open();
-  Record record;
+  JournalRecord record;
   record.erase_range("s", "u");
   record.put("first", "newer");
   commit(record);

@@ -14,7 +14,7 @@ TEST_F(DiskRows, TheLastChangeOfARowWins) {
   put("kept", "old");
   put("erased", "old");
   open();
-  Record record;
+  JournalRecord record;
   record.put({"ke", "pt"}, {"n", "", "ew"});
   record.erase("erased");
   record.erase("back");
@@ -27,7 +27,7 @@ TEST_F(DiskRows, ARangeErasesOnlyWhatCameBeforeIt) {
   open();
   put("b-folded", "1");
   open();
-  Record record;
+  JournalRecord record;
   for (const char* key : {"a", "b", "b-earlier", "c"}) record.put(key, "1");
   record.erase_range("b", "c");
   record.put("b-later", "2");
@@ -42,7 +42,7 @@ std::string random_key(std::mt19937& random) {
   return key;
 }
 
-void change_at_random(std::mt19937& random, Record& record, Rows& model) {
+void change_at_random(std::mt19937& random, JournalRecord& record, Rows& model) {
   const std::string key = random_key(random);
   const unsigned choice = random() % 100;
   if (choice == 0) {
@@ -68,7 +68,7 @@ TEST_F(DiskRows, RandomChangesMatchAMap) {
     const bool folds_lag = round % 2 == 0;
     files.folds_fail = folds_lag;
     for (size_t records = random() % (folds_lag ? 900 : 2000); records > 0; --records) {
-      Record record;
+      JournalRecord record;
       for (size_t left = random() % 4; left > 0; --left) change_at_random(random, record, model);
       commit(record);
     }
@@ -87,7 +87,7 @@ TEST_F(DiskRows, ARecordMayBeLargerThanASegmentAndThanItsEstimate) {
                   {"small", "1"},
                   {"sudden", std::string(3 << 20, 's')}};
   open();
-  Record record;
+  JournalRecord record;
   record.put("sudden", rows.at("sudden"));
   disk->reserve(10);
   disk->confirm(disk->append(record));
@@ -103,7 +103,7 @@ TEST_F(DiskRows, DiskUseLevelsOffUnderRoundsOfFillingAndErasing) {
     open();
     const std::string prefix = std::to_string(round);
     for (size_t i = 0; i < rows_per_round; ++i) put(prefix + ":" + std::to_string(i), value);
-    Record record;
+    JournalRecord record;
     record.erase_range("0", prefix);
     commit(record);
   }
@@ -125,7 +125,7 @@ TEST_F(DiskRows, ConcurrentWritersShareASync) {
   std::vector<std::jthread> threads(writers);
   for (int i = 0; i < writers; ++i) {
     threads[i] = std::jthread([&, i] {
-      Record record;
+      JournalRecord record;
       record.put(std::to_string(i), "v");
       disk->reserve(0);
       const Disk::Ticket ticket = disk->append(record);

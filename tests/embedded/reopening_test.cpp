@@ -193,7 +193,7 @@ TEST_F(Reopening, RefusesRowsThatItDidNotWrite) {
   for (const auto& [key, row] : rows) {
     {
       embedded::Disk disk(options);
-      embedded::Record record;
+      embedded::JournalRecord record;
       record.erase_range("a", "z");
       record.put(key, row);
       disk.reserve(record.bytes().size());

@@ -3,8 +3,8 @@
 #include <map>
 #include <utility>
 
+#include "embedded/rocksdb/journal_record.h"
 #include "embedded/rocksdb/net_changes.h"
-#include "embedded/rocksdb/record.h"
 #include "embedded/rocksdb/segment.h"
 #include "rows.h"
 #include "support/temp_dir.h"
@@ -12,8 +12,8 @@
 namespace tenure::fuzz {
 namespace {
 
+using embedded::JournalRecord;
 using embedded::NetChanges;
-using embedded::Record;
 using embedded::RowChange;
 using embedded::Segment;
 using embedded::SegmentName;
@@ -70,7 +70,7 @@ void erase_range(Rows& rows, std::string_view begin, std::string_view end) {
 // The plain model. Returns false for a malformed record.
 bool apply_record(std::string_view record, Rows& rows) {
   for (RowChange change; !record.empty();) {
-    if (!Record::take_change(record, change)) return false;
+    if (!JournalRecord::take_change(record, change)) return false;
     if (change.kind == RowChange::Kind::put) rows[change.key] = change.value;
     if (change.kind == RowChange::Kind::erase) rows.erase(change.key);
     if (change.kind == RowChange::Kind::erase_range) erase_range(rows, change.key, change.value);
@@ -151,7 +151,7 @@ void run(std::string_view input) {
 }
 
 std::vector<std::string> seeds() {
-  Record record;
+  JournalRecord record;
   record.put("key-of-some-length", "value");
   record.erase_range("a", "l");
   record.put("key-of-some-other-length", std::string(200, 'v'));

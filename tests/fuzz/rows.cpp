@@ -4,7 +4,7 @@
 
 #include "embedded/entry.h"
 #include "embedded/open.h"
-#include "embedded/rocksdb/record.h"
+#include "embedded/rocksdb/journal_record.h"
 #include "embedded/rocksdb/segment.h"
 #include "embedded/word.h"
 #include "support/temp_dir.h"
@@ -82,7 +82,7 @@ const fs::path& empty_store() {
 }
 
 void plant(const embedded::Options& options, std::string_view rows) {
-  embedded::Record record;
+  embedded::JournalRecord record;
   while (!rows.empty()) {
     const std::string_view key = take_part(rows, end_mark);
     const std::string_view value = take_part(rows, end_mark);

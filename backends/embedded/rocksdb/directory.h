@@ -72,7 +72,7 @@ class Directory {
   bool formatted_ = false;
 };
 
-// Runs work on a Table, whose errors quote the pinned paths that RocksDB was given.
+// Runs work on a RowTable, whose errors quote the pinned paths that RocksDB was given.
 template <class Work>
 void naming_real_paths(const Work& work) try {
   work();

@@ -165,7 +165,7 @@ bool Disk::has_room() const noexcept {
   return journal != nullptr && journal->has_room();
 }
 
-Disk::Ticket Disk::append(const Record& record) noexcept {
+Disk::Ticket Disk::append(const JournalRecord& record) noexcept {
   return record.empty() ? 0 : state_->writable_journal().append(record.bytes());
 }
 

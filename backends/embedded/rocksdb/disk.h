@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "embedded/open.h"
-#include "embedded/rocksdb/record.h"
+#include "embedded/rocksdb/journal_record.h"
 
 namespace tenure::embedded {
 
@@ -71,7 +71,7 @@ class Disk {
 
   // Adds the record to the journal, after a reserve() or a true has_room(). Call it with the locks
   // that order conflicting writes still held. An empty record costs nothing and gives ticket zero.
-  Ticket append(const Record& record) noexcept;
+  Ticket append(const JournalRecord& record) noexcept;
 
   // Returns once the record is as durable as Options::sync promises: at once for every_second, and
   // for always after a sync, which concurrent callers share. Throws OutcomeUnknown otherwise.

@@ -55,7 +55,7 @@ bool attempt(const std::function<void()>& work, const ErrorCallback& on_error) {
 }  // namespace
 
 Snapshot::Snapshot(const Directory& directory)
-    : table_(directory, Table::Access::read), segments_(open_segments(directory)) {
+    : table_(directory, RowTable::Access::read), segments_(open_segments(directory)) {
   read_history(directory, segments_, table_.last_segment(), directory.milestones().numbers().synced,
                unfolded_);
 }
@@ -63,7 +63,7 @@ Snapshot::Snapshot(const Directory& directory)
 Fold::Fold(Directory& directory, const Options& options)
     : directory_(directory),
       on_error_(options.settings.on_background_error),
-      table_(directory, Table::Access::write),
+      table_(directory, RowTable::Access::write),
       folded_(table_.last_segment()),
       journal_(directory, recover(), options),
       thread_([this](const std::stop_token& stop) { fold_continually(stop); }) {}
@@ -71,7 +71,7 @@ Fold::Fold(Directory& directory, const Options& options)
 Fold::~Fold() {
   thread_ = {};
   // What is not folded now is folded by the next open.
-  const bool can_fold = !Table::rocksdb_has_ended();
+  const bool can_fold = !RowTable::rocksdb_has_ended();
   const auto close = [&] {
     const Journal::Segments remains = journal_.close();
     if (can_fold) fold_remains(remains);
@@ -91,7 +91,7 @@ void Fold::read(std::string_view begin, std::string_view end, const Disk::RowVis
 }
 
 void Fold::scan_instant(const Disk::RowVisitor& visit) {
-  Table::Instant instant;
+  RowTable::Instant instant;
   const Journal::Extents unfolded = journal_.unfolded([&] { instant = table_.instant(); });
   NetChanges changes;
   for (const auto& [segment, size] : unfolded) {

@@ -8,7 +8,7 @@
 #include "embedded/rocksdb/journal.h"
 #include "embedded/rocksdb/journal_index.h"
 #include "embedded/rocksdb/net_changes.h"
-#include "embedded/rocksdb/table.h"
+#include "embedded/rocksdb/row_table.h"
 
 namespace tenure::embedded {
 
@@ -23,7 +23,7 @@ class Snapshot {
   }
 
  private:
-  Table table_;
+  RowTable table_;
   Journal::Segments segments_;
   NetChanges unfolded_;
 };
@@ -39,7 +39,7 @@ class Fold {
   ~Fold();
 
   Journal& journal() { return journal_; }
-  const Table& table() const { return table_; }
+  const RowTable& table() const { return table_; }
 
   // As Disk's methods of these names.
   void read(std::string_view begin, std::string_view end, const Disk::RowVisitor& visit);
@@ -54,7 +54,7 @@ class Fold {
 
   Directory& directory_;
   const ErrorCallback on_error_;
-  Table table_;
+  RowTable table_;
   uint64_t folded_;  // The last segment in the table. It is the thread's while that runs.
   Journal journal_;
   JournalIndex index_;

@@ -4,13 +4,13 @@ namespace tenure::embedded {
 
 std::string_view JournalIndex::ByKey::key_of(std::string_view change) {
   RowChange parsed;
-  Record::take_change(change, parsed);
+  JournalRecord::take_change(change, parsed);
   return parsed.key;
 }
 
 void JournalIndex::Part::add(std::string_view record) {
   RowChange parsed;
-  for (std::string_view rest = record; Record::take_change(rest, parsed); record = rest) {
+  for (std::string_view rest = record; JournalRecord::take_change(rest, parsed); record = rest) {
     if (parsed.kind == RowChange::Kind::erase_range) continue;
     const std::string_view change = record.substr(0, record.size() - rest.size());
     const auto [place, is_new] = changes.insert(change);

@@ -10,7 +10,7 @@
 #include <queue>
 #include <utility>
 
-#include "embedded/rocksdb/record.h"
+#include "embedded/rocksdb/journal_record.h"
 
 namespace tenure::embedded {
 namespace {
@@ -58,7 +58,7 @@ void sort_by_key(std::span<Row> all) {
 bool NetChanges::add(std::string_view record) {
   while (!record.empty()) {
     RowChange change;
-    if (!Record::take_change(record, change)) return false;
+    if (!JournalRecord::take_change(record, change)) return false;
     if (change.kind == RowChange::Kind::erase_range) {
       if (change.key < change.value) ranges_.push_back({change.key, change.value});
       continue;

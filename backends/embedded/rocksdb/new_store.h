@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "embedded/rocksdb/table.h"
+#include "embedded/rocksdb/row_table.h"
 
 namespace tenure::embedded {
 
@@ -33,8 +33,8 @@ class NewStore {
   Options options_;
   bool was_there_;
   Directory directory_;
-  std::optional<Table> table_;
-  Record rows_;
+  std::optional<RowTable> table_;
+  JournalRecord rows_;
   uint64_t parts_ = 0;  // Numbered as segments, so that the loss of the last ones shows.
   bool finished_ = false;
 };

@@ -1,4 +1,6 @@
-#include "embedded/backup.h"
+#include "embedded/rocksdb/write_backup.h"
+
+#include "embedded/keyspace_copy.h"
 #include "embedded/rocksdb/new_store.h"
 #include "embedded/rows.h"
 

@@ -1,4 +1,4 @@
-#include "shared/backup.h"
+#include "shared/attached_backup.h"
 
 #include <absl/cleanup/cleanup.h>
 
@@ -46,23 +46,22 @@ void drop_abandoned_copies(const fs::path& directory) {
 std::map<std::string, server::ExtraCommand> backup_commands(const std::shared_ptr<Store>& store,
                                                             const fs::path& directory) {
   using Args = std::span<const std::string>;
+  const auto make_copy = [store, directory](Args /*none*/) {
+    drop_abandoned_copies(directory);
+    std::string number = std::to_string(embedded::random_seed());
+    const fs::path copy = copy_path(directory, number);
+    // The asker may be another user, and a directory that the backup made would be private.
+    std::error_code ignored;  // The backup reports what is wrong.
+    fs::create_directory(copy, ignored);
+    store->backup(copy);
+    return number;
+  };
+  const auto drop_copy = [directory](Args args) {
+    drop(copy_path(directory, args.empty() ? "" : args[0]));
+    return std::string("OK");
+  };
   drop_abandoned_copies(directory);
-  return {{make_command,
-           [store, directory](Args /*none*/) {
-             drop_abandoned_copies(directory);
-             std::string number = std::to_string(embedded::random_seed());
-             const fs::path copy = copy_path(directory, number);
-             // The asker may be another user, and a directory that the backup made would be
-             // private.
-             std::error_code ignored;  // The backup reports what is wrong.
-             fs::create_directory(copy, ignored);
-             store->backup(copy);
-             return number;
-           }},
-          {drop_command, [directory](Args args) {
-             drop(copy_path(directory, args.empty() ? "" : args[0]));
-             return std::string("OK");
-           }}};
+  return {{make_command, make_copy}, {drop_command, drop_copy}};
 }
 
 void back_up_through(redis::Options owner, embedded::Options source, const std::string& target) {

@@ -2,8 +2,6 @@
 
 #include <absl/container/flat_hash_set.h>
 
-#include <filesystem>
-
 #include "embedded/keyspace.h"
 #include "embedded/rocksdb/disk.h"
 
@@ -39,9 +37,5 @@ class KeyspaceCopy {
   int64_t now_ = 0;
   std::array<Part, Keyspace::shard_count> parts_;
 };
-
-// As Store::backup. `disk` is null for a store without one. One call at a time for a keyspace.
-void write_backup(Keyspace& keyspace, const Disk* disk, const std::filesystem::path& directory,
-                  Files& files);
 
 }  // namespace tenure::embedded

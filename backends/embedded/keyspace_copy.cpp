@@ -1,4 +1,4 @@
-#include "embedded/backup.h"
+#include "embedded/keyspace_copy.h"
 
 #include "embedded/rows.h"
 
@@ -19,7 +19,7 @@ void KeyspaceCopy::announce(KeyspaceCopy* copy) {
 
 void KeyspaceCopy::add_rows(const Entry& entry, Part& part) const {
   if (entry.is_due(now_)) return;
-  Record record;
+  JournalRecord record;
   describe_key(entry.name(), entry.value(), record);
   part.rows.append(record.bytes());
 }
@@ -54,7 +54,8 @@ void KeyspaceCopy::visit_rows(const Disk::RowVisitor& visit) {
     }
     lock.unlock();
     RowChange row;
-    for (std::string_view rest = rows; Record::take_change(rest, row);) visit(row.key, row.value);
+    for (std::string_view rest = rows; JournalRecord::take_change(rest, row);)
+      visit(row.key, row.value);
   }
 }
 

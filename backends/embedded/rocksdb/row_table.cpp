@@ -1,4 +1,4 @@
-#include "embedded/rocksdb/table.h"
+#include "embedded/rocksdb/row_table.h"
 
 #include <absl/strings/numbers.h>
 #include <fcntl.h>
@@ -131,7 +131,7 @@ bool covers(std::span<const NetChanges::Range> ranges, std::string_view key) {
 
 }  // namespace
 
-struct Table::Open {
+struct RowTable::Open {
   explicit Open(Files& files) : env(files) {}
 
   TableEnv env;
@@ -140,7 +140,7 @@ struct Table::Open {
   const Open* abandoned_before = nullptr;
 };
 
-Table::Table(const Directory& directory, Access access) : directory_(directory) {
+RowTable::RowTable(const Directory& directory, Access access) : directory_(directory) {
   if (!directory.is_formatted()) {
     // Without the lock file, what a power cut leaves would be taken for another program's files.
     directory.files().sync_directory(directory.path());
@@ -152,11 +152,11 @@ Table::Table(const Directory& directory, Access access) : directory_(directory) 
   if (access == Access::write) for_writing();
 }
 
-Table::~Table() = default;
+RowTable::~RowTable() = default;
 
-bool Table::rocksdb_has_ended() { return is_exiting; }
+bool RowTable::rocksdb_has_ended() { return is_exiting; }
 
-std::shared_ptr<Table::Open> Table::open(Access access) const {
+std::shared_ptr<RowTable::Open> RowTable::open(Access access) const {
   std::shared_ptr<Open> opened(new Open(directory_.files()), [](Open* closing) {
     // Those that can no longer be closed stay reachable, so that no leak checker reports them.
     constinit static std::atomic<const Open*> last_abandoned = nullptr;
@@ -179,14 +179,14 @@ std::shared_ptr<Table::Open> Table::open(Access access) const {
   return opened;
 }
 
-std::shared_ptr<Table::Open> Table::for_reading() const {
+std::shared_ptr<RowTable::Open> RowTable::for_reading() const {
   const std::lock_guard lock(mutex_);
   if (!open_) open_ = open(Access::read);
   return open_;
 }
 
 // After most I/O errors RocksDB refuses writes until it is opened again.
-std::shared_ptr<Table::Open> Table::for_writing() {
+std::shared_ptr<RowTable::Open> RowTable::for_writing() {
   const std::lock_guard lock(mutex_);
   if (open_ && open_->takes_writes && !open_->env.is_in_doubt()) return open_;
   for (int pauses = 100; open_.use_count() > 1; --pauses) {
@@ -201,7 +201,7 @@ std::shared_ptr<Table::Open> Table::for_writing() {
   return open_;
 }
 
-uint64_t Table::last_segment() const {
+uint64_t RowTable::last_segment() const {
   std::string text;
   const rocksdb::Status status = for_reading()->db->Get({}, last_segment_key, &text);
   if (status.IsNotFound()) return 0;
@@ -213,7 +213,7 @@ uint64_t Table::last_segment() const {
   return number;
 }
 
-void Table::ingest(const NetChanges& changes, uint64_t last_segment) {
+void RowTable::ingest(const NetChanges& changes, uint64_t last_segment) {
   const std::shared_ptr<Open> opened = for_writing();
   rocksdb::DB& db = *opened->db;
   const auto check_change = [&](const rocksdb::Status& status) {
@@ -260,14 +260,14 @@ void Table::ingest(const NetChanges& changes, uint64_t last_segment) {
   }
 }
 
-Table::Instant Table::instant() const {
+RowTable::Instant RowTable::instant() const {
   const std::shared_ptr<Open> opened = for_reading();
   return {opened->db->GetSnapshot(),
           [opened](const rocksdb::Snapshot* old) { opened->db->ReleaseSnapshot(old); }};
 }
 
-void Table::scan(std::string_view begin, std::string_view end, const NetChanges& changes,
-                 const Disk::RowVisitor& visit, const Instant& instant) const {
+void RowTable::scan(std::string_view begin, std::string_view end, const NetChanges& changes,
+                    const Disk::RowVisitor& visit, const Instant& instant) const {
   auto changed = std::ranges::lower_bound(changes.rows(), begin, {}, &NetChanges::Row::key);
   // Visits the changed rows before `limit`, if that is not empty, and says if `limit` is one.
   const auto visit_changes_before = [&](std::string_view limit) {

@@ -17,16 +17,16 @@ namespace tenure::embedded {
 
 // The folded rows, in RocksDB. They change only by whole sorted files, so RocksDB's own log and
 // memtable stay empty. Methods throw StorageError or Corruption.
-class Table {
+class RowTable {
  public:
   enum class Access : uint8_t { read, write };
   using Instant = std::shared_ptr<const rocksdb::Snapshot>;
 
   // Creates the database if the directory is not yet formatted.
-  Table(const Directory& directory, Access access);
-  Table(const Table&) = delete;
-  Table& operator=(const Table&) = delete;
-  ~Table();
+  RowTable(const Directory& directory, Access access);
+  RowTable(const RowTable&) = delete;
+  RowTable& operator=(const RowTable&) = delete;
+  ~RowTable();
 
   // Whether the process is exiting and RocksDB's static objects may be gone, as they are for a
   // store that a global variable holds. A table can then only be destroyed.

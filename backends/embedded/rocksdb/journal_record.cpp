@@ -1,4 +1,4 @@
-#include "embedded/rocksdb/record.h"
+#include "embedded/rocksdb/journal_record.h"
 
 #include <algorithm>
 #include <limits>
@@ -19,7 +19,7 @@ bool take_size(std::string_view& bytes, size_t& size) {
 
 }  // namespace
 
-bool Record::take_change(std::string_view& bytes, RowChange& change) {
+bool JournalRecord::take_change(std::string_view& bytes, RowChange& change) {
   using enum RowChange::Kind;
   if (bytes.empty()) return false;
   change.kind = static_cast<RowChange::Kind>(bytes.front());
@@ -36,7 +36,7 @@ bool Record::take_change(std::string_view& bytes, RowChange& change) {
   return true;
 }
 
-void Record::grow(size_t needed) {
+void JournalRecord::grow(size_t needed) {
   const size_t capacity = std::max(needed, 2 * capacity_);
   auto larger = std::make_unique_for_overwrite<char[]>(capacity);
   std::memcpy(larger.get(), data_, size_);

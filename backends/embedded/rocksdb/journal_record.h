@@ -24,21 +24,17 @@ struct RowChange {
 // of up to 1 KiB allocates nothing, so keep one on the stack.
 //
 // Change: kind (1 byte) | key size (varint) | value size (varint) | key | value.
-class Record {
+class JournalRecord {
  public:
   // Text given in parts, which are joined: `record.put({tag, key}, {header, value})`.
   using Parts = std::initializer_list<std::string_view>;
 
-  Record() {}  // NOLINT: `= default` would let `Record{}` zero the buffer.
-  Record(const Record&) = delete;
-  Record& operator=(const Record&) = delete;
+  JournalRecord() {}  // NOLINT: `= default` would let `JournalRecord{}` zero the buffer.
+  JournalRecord(const JournalRecord&) = delete;
+  JournalRecord& operator=(const JournalRecord&) = delete;
 
   void put(std::string_view key, std::string_view value) { put(Parts{key}, Parts{value}); }
-  void put(Parts key, Parts value) { join(value, put_unfilled(key, size_of(value))); }
-  // Returns where the caller must write the value, before its next call on this record.
-  char* put_unfilled(Parts key, size_t value_size) {
-    return add(RowChange::Kind::put, key, value_size);
-  }
+  void put(Parts key, Parts value) { join(value, add(RowChange::Kind::put, key, size_of(value))); }
 
   void erase(std::string_view key) { erase(Parts{key}); }
   void erase(Parts key) { add(RowChange::Kind::erase, key, 0); }
@@ -75,8 +71,9 @@ class Record {
     return out;
   }
 
+  // Returns where the value must be written.
   char* add(RowChange::Kind kind, Parts key, size_t value_size) {
-    constexpr size_t longest_prefix = 21;
+    constexpr size_t longest_prefix = 21;  // Bytes: the kind and two varints.
     const size_t key_size = size_of(key);
     const size_t needed = size_ + longest_prefix + key_size + value_size;
     if (needed > capacity_) grow(needed);
