@@ -72,14 +72,4 @@ class Directory {
   bool formatted_ = false;
 };
 
-// Runs work on a RowTable, whose errors quote the pinned paths that RocksDB was given.
-template <class Work>
-void naming_real_paths(const Work& work) try {
-  work();
-} catch (const Corruption& error) {
-  throw Corruption(with_real_paths(error.what()));
-} catch (const StorageError& error) {
-  throw StorageError(with_real_paths(error.what()));
-}
-
 }  // namespace tenure::embedded

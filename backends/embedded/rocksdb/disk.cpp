@@ -33,14 +33,12 @@ struct Disk::State {
     if (!directory.is_formatted()) {
       start_writing();
     } else if (options.settings.read_only || !try_to_start_writing()) {
-      naming_real_paths([&] { snapshot = std::make_shared<Snapshot>(directory); });
+      snapshot = std::make_shared<Snapshot>(directory);
     }
   }
 
   void start_writing() {
-    naming_real_paths([&] {
-      journal.store(&fold.emplace(directory, options).journal(), std::memory_order_release);
-    });
+    journal.store(&fold.emplace(directory, options).journal(), std::memory_order_release);
     snapshot = nullptr;
   }
 
@@ -117,20 +115,16 @@ void Disk::scan(std::string_view begin, std::string_view end, const RowVisitor& 
   std::unique_lock lock(state_->mutex);
   const std::shared_ptr<const Snapshot> snapshot = state_->snapshot;
   lock.unlock();
-  naming_real_paths([&] {
-    if (snapshot) {
-      snapshot->scan(begin, end, visit);
-    } else {
-      state_->fold->table().scan(begin, end, {}, visit);
-    }
-  });
+  if (snapshot) {
+    snapshot->scan(begin, end, visit);
+  } else {
+    state_->fold->table().scan(begin, end, {}, visit);
+  }
 }
 
 void Disk::read(std::string_view begin, std::string_view end, const RowVisitor& visit) const {
   Fold* fold = state_->readable_fold();
-  if (fold != nullptr && state_->options.max_memory != 0) {
-    return naming_real_paths([&] { fold->read(begin, end, visit); });
-  }
+  if (fold != nullptr && state_->options.max_memory != 0) return fold->read(begin, end, visit);
   scan(begin, end, visit);
 }
 
@@ -140,9 +134,7 @@ bool Disk::can_read_back() const {
 }
 
 void Disk::scan_instant(const RowVisitor& visit) const {
-  if (Fold* fold = state_->readable_fold()) {
-    return naming_real_paths([&] { fold->scan_instant(visit); });
-  }
+  if (Fold* fold = state_->readable_fold()) return fold->scan_instant(visit);
   scan({}, {}, visit);
 }
 

@@ -22,14 +22,16 @@ void read_history(const Directory& directory, const Journal::Segments& segments,
                   uint64_t synced, NetChanges& changes) {
   uint64_t expected = folded + 1;
   const auto missing = [&] {
-    return directory.path_of({expected, SegmentName::Stage::synced}).string() + " is missing";
+    return with_real_paths(directory.path_of({expected, SegmentName::Stage::synced})) +
+           " is missing";
   };
   std::string first_break;
   for (const auto& segment : segments) {
     if (segment->number() <= folded) continue;
     if (first_break.empty() && segment->number() != expected) first_break = missing();
     if (first_break.empty()) {
-      if (!segment->read_into(changes)) first_break = segment->path().string() + " is cut short";
+      if (!segment->read_into(changes))
+        first_break = with_real_paths(segment->path()) + " is cut short";
       ++expected;
     } else if (segment->name().stage == SegmentName::Stage::synced) {
       throw Corruption(first_break);
@@ -42,7 +44,7 @@ void read_history(const Directory& directory, const Journal::Segments& segments,
 // Runs work whose failure no call can report, and returns whether it succeeded.
 bool attempt(const std::function<void()>& work, const ErrorCallback& on_error) {
   try {
-    naming_real_paths(work);
+    work();
     return true;
   } catch (const Error& error) {
     if (on_error) on_error(error);

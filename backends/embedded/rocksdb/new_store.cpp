@@ -64,7 +64,7 @@ NewStore::NewStore(const fs::path& path, Files& files)
     if (!was_there_) make_private(directory_.path());
     files.create(directory_.path() / marker_name, 1)->sync();
     files.sync_directory(directory_.path());
-    naming_real_paths([&] { table_.emplace(directory_, RowTable::Access::write); });
+    table_.emplace(directory_, RowTable::Access::write);
   } catch (...) {
     discard();
     throw;
@@ -99,7 +99,7 @@ void NewStore::flush() {
   NetChanges changes;
   changes.add(rows_.bytes());
   changes.finish();
-  naming_real_paths([&] { table_->ingest(changes, ++parts_); });
+  table_->ingest(changes, ++parts_);
   rows_.clear();
 }
 

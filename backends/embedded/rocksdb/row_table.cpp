@@ -191,7 +191,7 @@ std::shared_ptr<RowTable::Open> RowTable::for_writing() {
   if (open_ && open_->takes_writes && !open_->env.is_in_doubt()) return open_;
   for (int pauses = 100; open_.use_count() > 1; --pauses) {
     if (pauses == 0) {
-      throw StorageError(directory_.table_path().string() +
+      throw StorageError(with_real_paths(directory_.table_path()) +
                          " had an I/O error, and cannot be reopened until a long read ends");
     }
     std::this_thread::sleep_for(short_pause);

@@ -178,7 +178,7 @@ void Segment::remove() {
 }
 
 Corruption Segment::damaged(size_t offset) const {
-  return Corruption(path().string() + " is damaged at byte " + std::to_string(offset));
+  return Corruption(with_real_paths(path()) + " is damaged at byte " + std::to_string(offset));
 }
 
 size_t Segment::visit_records(size_t from, size_t to,

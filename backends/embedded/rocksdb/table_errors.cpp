@@ -24,7 +24,8 @@ std::string suspects_in(const fs::path& table) {
        file.increment(error)) {
     if (file->path().extension() != ".sst") continue;
     rocksdb::SstFileReader reader({});
-    if (!reader.Open(file->path()).ok()) text += "; " + file->path().string() + " is damaged";
+    if (!reader.Open(file->path()).ok())
+      text += "; " + with_real_paths(file->path()) + " is damaged";
   }
   return text + ")";
 }
@@ -37,11 +38,11 @@ void throw_table_error(const rocksdb::Status& status, const Directory& directory
   const std::string cause = absl::StrReplaceAll(status.ToString(), {{".ldb: ", ".sst: "}});
   const auto says = [&](const char* text) { return absl::StrContains(cause, text); };
   // It concludes this when CURRENT opens only at the second try.
-  if (says("Direct I/O")) throw StorageError("cannot open " + (table / "CURRENT").string());
+  if (says("Direct I/O")) throw StorageError("cannot open " + with_real_paths(table / "CURRENT"));
   // It calls a missing CURRENT an invalid argument, and any file that it fails to open corrupt.
   const bool missing = status.IsPathNotFound() || status.IsInvalidArgument();
   const bool unreadable = says("IO error") && !says("No such file");
-  const std::string message = table.string() + ": " + cause;
+  const std::string message = with_real_paths(table.string() + ": " + cause);
   if (unreadable || !(status.IsCorruption() || (missing && directory.is_formatted()))) {
     throw StorageError(message);
   }
