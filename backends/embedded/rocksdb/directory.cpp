@@ -9,15 +9,12 @@
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
 #include <charconv>
 #include <fstream>
-#include <mutex>
 #include <optional>
 #include <set>
-#include <tuple>
 
-#include "store/forks.h"
+#include "embedded/rocksdb/directory_lock.h"
 
 namespace tenure::embedded {
 namespace {
@@ -28,7 +25,7 @@ constexpr int format_version = 1;
 constexpr const char* format_prefix = "Tenure store, format ";
 constexpr const char* format_name = "tenure.format";
 constexpr const char* format_draft_name = "tenure.format.new";
-constexpr const char* lock_name = "tenure.lock";
+constexpr const char* lock_name = DirectoryLock::file_name;
 constexpr const char* table_name = "rows";
 
 // What a file system, a desktop or Git leaves in a directory that its user thinks of as empty.
@@ -58,113 +55,10 @@ std::set<std::string> names_in(const fs::path& path) {
   return names;
 }
 
-bool is_there(const fs::path& path) { return ::access(path.c_str(), F_OK) == 0; }
-
 }  // namespace
 
-// An fcntl lock, which a forked child does not inherit. Such a lock does not exclude its own
-// process, and closing any descriptor of the file drops it, so the process keeps a list as well.
-class Directory::Lock {
- public:
-  // Takes the lock, or if `read_only` just checks that nobody has it.
-  Lock(const fs::path& directory, const StoreSettings& settings) {
-    const Identity identity = identity_of(directory);
-    const std::lock_guard guard(forks::mutex);
-    const bool may_open = !inherited_an_open_store();
-    if (settings.read_only || !may_open) {
-      require_free(directory);
-      if (!may_open) refuse_to_child(directory);
-    } else {
-      if (held().directories.contains(identity)) refuse(directory, "this process");
-      const fs::path path = directory / lock_name;
-      auto file = std::make_unique<Descriptor>(path, O_RDWR | O_CREAT);
-      struct flock whole = whole_file();
-      while (::fcntl(file->get(), F_SETLK, &whole) != 0) {
-        if (errno != EAGAIN && errno != EACCES) throw_file_error("lock", path, errno);
-        refuse_if_locked(directory, *file);
-      }
-      held().directories.insert(identity);
-      identity_ = identity;
-      file_ = std::move(file);
-    }
-    ++held().open;
-    held().opened_in = forks::generation();
-  }
-
-  Lock(const Lock&) = delete;
-  Lock& operator=(const Lock&) = delete;
-
-  ~Lock() {
-    const std::lock_guard guard(forks::mutex);
-    file_.reset();
-    held().directories.erase(identity_);
-    --held().open;
-  }
-
-  // Then RocksDB's process-wide locks may be held by threads that this process lacks. The caller
-  // holds forks::mutex.
-  static bool inherited_an_open_store() {
-    return held().open > 0 && held().opened_in != forks::generation();
-  }
-
-  // The caller holds forks::mutex.
-  static void require_free(const fs::path& directory) {
-    if (held().directories.contains(identity_of(directory))) refuse(directory, "this process");
-    const fs::path path = directory / lock_name;
-    if (is_there(path)) refuse_if_locked(directory, Descriptor(path, O_RDONLY));
-  }
-
- private:
-  using Identity = std::tuple<pid_t, dev_t, ino_t>;
-
-  // Guarded by forks::mutex.
-  struct Held {
-    std::set<Identity> directories;
-    size_t open = 0;         // With those that are only read.
-    uint64_t opened_in = 0;  // The generation of the process that opened them.
-  };
-
-  static Held& held() {
-    static auto* const locks = new Held;  // Never destroyed: a store may be a static object.
-    return *locks;
-  }
-
-  static Identity identity_of(const fs::path& directory) {
-    struct stat status{};
-    if (::stat(directory.c_str(), &status) != 0) throw_file_error("open", directory, errno);
-    return {::getpid(), status.st_dev, status.st_ino};
-  }
-
-  static struct flock whole_file() {
-    struct flock whole{};
-    whole.l_type = F_WRLCK;
-    return whole;
-  }
-
-  [[noreturn]] static void refuse(const fs::path& directory, const std::string& owner) {
-    throw AlreadyOpen("the store in " + with_real_paths(directory) + " is already open in " +
-                      owner);
-  }
-
-  [[noreturn]] static void refuse_to_child(const fs::path& directory) {
-    throw Unavailable("the store in " + with_real_paths(directory) +
-                      " has no owner, and a process that was forked while its parent had a "
-                      "directory loaded can only attach to one");
-  }
-
-  static void refuse_if_locked(const fs::path& directory, const Descriptor& file) {
-    struct flock whole = whole_file();
-    if (::fcntl(file.get(), F_GETLK, &whole) != 0) throw_file_error("lock", directory, errno);
-    if (whole.l_type != F_UNLCK) refuse(directory, absl::StrCat("process ", whole.l_pid));
-  }
-
-  Identity identity_;
-  std::unique_ptr<Descriptor> file_;
-};
-
 void Directory::require_no_owner(const fs::path& path) {
-  const std::lock_guard guard(forks::mutex);
-  if (is_there(path / format_name)) Lock::require_free(path);
+  if (is_there(path / format_name)) DirectoryLock::require_free(path);
 }
 
 // RocksDB starts a new manifest whenever it is opened for writing, and names it in this file.
@@ -196,7 +90,7 @@ Directory::Directory(const Options& options, Files& files) : files_(files) {
     formatted_ = inspect();
   }
   if (!formatted_ && read_only) throw NotFound("there is no store in " + with_real_paths(path_));
-  lock_ = std::make_unique<Lock>(path_, options.settings);
+  lock_ = std::make_unique<DirectoryLock>(path_, options.settings);
   // Another process may have made the store before the lock was ours.
   if (!formatted_) formatted_ = inspect();
   if (formatted_) find_milestones();
@@ -218,8 +112,7 @@ void Directory::find_milestones() {
 Directory::~Directory() = default;
 
 void Directory::create() const {
-  fs::path existing = path_;
-  while (!is_there(existing) && existing.has_relative_path()) existing = existing.parent_path();
+  const fs::path existing = nearest_existing(path_);
   std::error_code error;
   fs::create_directories(path_, error);
   if (error) throw_file_error("create", path_, error.value());

@@ -12,6 +12,8 @@
 
 namespace tenure::embedded {
 
+class DirectoryLock;
+
 // Which segment of the journal a file holds.
 struct SegmentName {
   // A segment is renamed after its first sync, so the name tells whether a power cut can explain a
@@ -24,7 +26,8 @@ struct SegmentName {
   auto operator<=>(const SegmentName&) const = default;
 };
 
-// A store's directory: its names, its format version and its lock.
+// A store's directory: its names, its format version and its lock. The format file is made last, so
+// a directory that has it holds a whole store.
 class Directory {
  public:
   // Checks that the path is a store or can become one, and only then creates and locks it. Throws
@@ -56,8 +59,6 @@ class Directory {
   std::vector<SegmentName> segments() const;
 
  private:
-  class Lock;
-
   // Returns whether the store is formatted; throws if the files are not a store's.
   bool inspect() const;
   void check_format() const;
@@ -67,7 +68,7 @@ class Directory {
   Files& files_;
   std::filesystem::path path_;
   std::unique_ptr<Descriptor> pin_;
-  std::unique_ptr<Lock> lock_;
+  std::unique_ptr<DirectoryLock> lock_;
   std::unique_ptr<Milestones> milestones_;
   bool formatted_ = false;
 };

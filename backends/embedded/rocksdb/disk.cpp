@@ -1,7 +1,5 @@
 #include "embedded/rocksdb/disk.h"
 
-#include <pthread.h>
-
 #include <atomic>
 #include <chrono>
 #include <mutex>
@@ -11,19 +9,9 @@
 
 #include "embedded/rocksdb/directory.h"
 #include "embedded/rocksdb/fold.h"
+#include "store/forks.h"
 
 namespace tenure::embedded {
-namespace {
-
-// How many forks lie between this process and the first that opened a store.
-std::atomic<unsigned> fork_depth = 0;
-
-unsigned watch_forks() {
-  [[maybe_unused]] static const int once = ::pthread_atfork(nullptr, nullptr, [] { ++fork_depth; });
-  return fork_depth;
-}
-
-}  // namespace
 
 // Recovery needs free space. Without it the store opens as a read-only one does, with a snapshot,
 // and a later write tries again.
@@ -43,6 +31,7 @@ struct Disk::State {
   }
 
   bool try_to_start_writing() {
+    // A try reads the whole journal, so not each refused write makes one.
     constexpr std::chrono::milliseconds retry_delay(250);
     if (std::chrono::steady_clock::now() < next_try) return false;
     try {
@@ -55,9 +44,7 @@ struct Disk::State {
     }
   }
 
-  bool is_inherited() const {
-    return opened_at_depth != fork_depth.load(std::memory_order_relaxed);
-  }
+  bool is_inherited() const { return opened_in != forks::generation(); }
 
   // Null if this process cannot write now.
   Journal* ready_journal() const {
@@ -89,7 +76,7 @@ struct Disk::State {
     return fold->journal();
   }
 
-  const unsigned opened_at_depth = watch_forks();
+  const uint64_t opened_in = forks::generation();
   std::atomic<Journal*> journal = nullptr;  // The fold's.
   const Options options;
   Directory directory;

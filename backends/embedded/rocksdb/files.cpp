@@ -13,8 +13,6 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
-#include <string>
-#include <system_error>
 #include <thread>
 
 #include "store/forks.h"
@@ -23,8 +21,6 @@ namespace tenure::embedded {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr std::string_view pin_prefix = "/proc/self/fd/";
 
 class SystemMapping : public Mapping {
  public:
@@ -171,37 +167,6 @@ Files& Files::system() {
   // Never destroyed, since a store may itself be a static object.
   static auto* const files = new SystemFiles;
   return *files;
-}
-
-// The umask decides who may use a new file.
-Descriptor::Descriptor(const fs::path& path, int flags)
-    : number_(::open(path.c_str(), flags | O_CLOEXEC, 0666)) {
-  if (number_ < 0) throw_file_error("open", path, errno);
-}
-
-Descriptor::~Descriptor() { ::close(number_); }
-
-fs::path Descriptor::pinned_path(const fs::path& otherwise) const {
-  const fs::path pinned = std::string(pin_prefix) + std::to_string(number_);
-  std::error_code ignored;
-  return fs::exists(pinned, ignored) ? pinned : otherwise;
-}
-
-std::string with_real_paths(std::string message) {
-  for (size_t at = 0; (at = message.find(pin_prefix, at)) != std::string::npos; ++at) {
-    const size_t size = message.find_first_not_of("0123456789", at + pin_prefix.size()) - at;
-    std::error_code error;
-    const std::string real = fs::read_symlink(message.substr(at, size), error);
-    if (error) continue;
-    message.replace(at, size, real);
-    at += real.size() - 1;
-  }
-  return message;
-}
-
-void throw_file_error(std::string_view verb, const fs::path& path, int error) {
-  throw StorageError("cannot " + std::string(verb) + " " + with_real_paths(path) + ": " +
-                     std::generic_category().message(error));
 }
 
 }  // namespace tenure::embedded

@@ -3,8 +3,9 @@
 #include <filesystem>
 #include <memory>
 #include <span>
-#include <string>
 #include <string_view>
+
+#include "embedded/rocksdb/descriptor.h"
 
 namespace rocksdb {
 class Env;
@@ -52,29 +53,5 @@ class Files {
   // What RocksDB does its own file operations through.
   virtual rocksdb::Env& rocksdb_env() = 0;
 };
-
-// Owns a file descriptor.
-class Descriptor {
- public:
-  // Takes the flags of open(2). Throws StorageError.
-  Descriptor(const std::filesystem::path& path, int flags);
-  Descriptor(const Descriptor&) = delete;
-  Descriptor& operator=(const Descriptor&) = delete;
-  ~Descriptor();
-
-  int get() const { return number_; }
-  // A path that leads to this file wherever it is moved. Without /proc it is `otherwise`.
-  std::filesystem::path pinned_path(const std::filesystem::path& otherwise) const;
-
- private:
-  int number_;
-};
-
-// A message with each pinned path replaced by the place where its file now is.
-std::string with_real_paths(std::string message);
-
-// Throws StorageError: "cannot VERB PATH: cause". `error` is an errno value.
-[[noreturn]] void throw_file_error(std::string_view verb, const std::filesystem::path& path,
-                                   int error);
 
 }  // namespace tenure::embedded

@@ -8,10 +8,11 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// Segments start small, so that a small store takes little disk, and grow. A larger one lets the
-// fold skip more overwritten rows, and takes longer to recover.
+// In bytes. Segments start small, so that a small store takes little disk, and grow. A larger one
+// lets the fold skip more overwritten rows, and takes longer to recover.
 constexpr size_t smallest_segment = 256 << 10;
 constexpr size_t largest_segment = 64 << 20;
+// With max_memory, since unfolded segments are in RAM too.
 constexpr size_t largest_segment_under_a_limit = 8 << 20;
 constexpr size_t segment_growth = 4;
 
@@ -20,6 +21,7 @@ constexpr size_t most_segments = 3;
 
 // The rest of the promised second is for the sync itself.
 constexpr auto sync_delay = 900ms;
+// A try writes a whole segment out, so a full disk is not tried much more often.
 constexpr auto fold_retry_delay = 250ms;
 
 }  // namespace

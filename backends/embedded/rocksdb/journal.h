@@ -63,7 +63,7 @@ class Journal {
   void sync();
 
  private:
-  // Room for the records of other writers, and for an estimate that is too low.
+  // Bytes of room for the records of other writers, and for an estimate that is too low.
   static constexpr size_t slack = 64 << 10;
 
   struct Unfolded {
@@ -117,8 +117,8 @@ class Journal {
   std::string fold_error_;  // Empty unless the last fold failed.
 
   std::condition_variable_any progress_;  // A sync or a fold ended.
-  std::condition_variable_any sealed_;
-  std::condition_variable_any unsynced_;
+  std::condition_variable_any sealed_;    // There is a segment to fold.
+  std::condition_variable_any unsynced_;  // sync_due_ was set.
   std::jthread syncer_;
 };
 

@@ -37,7 +37,7 @@ class JournalIndex {
   };
 
   std::mutex mutex_;
-  std::map<uint64_t, Part> parts_;  // By segment number.
+  std::map<uint64_t, Part> parts_;  // By segment number. Guarded by mutex_.
 };
 
 }  // namespace tenure::embedded

@@ -3,7 +3,9 @@ rocksdb = dependency('rocksdb', include_type: 'system')
 disk_part = static_library(
   'disk',
   files(
+    'descriptor.cpp',
     'directory.cpp',
+    'directory_lock.cpp',
     'disk.cpp',
     'files.cpp',
     'fold.cpp',

@@ -11,6 +11,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* marker_name = "backup.incomplete";
+// Rows are gathered in RAM up to here. More would leave fewer files for RocksDB to compact.
 constexpr size_t bytes_in_a_file = 8 << 20;
 
 [[noreturn]] void refuse(const fs::path& path) {
@@ -23,11 +24,6 @@ Options options_for(const fs::path& path) {
   Options options;
   options.directory = path;
   return options;
-}
-
-bool is_there(const fs::path& path) {
-  std::error_code ignored;  // Making the directory reports what is wrong.
-  return fs::exists(path, ignored);
 }
 
 // The source may be guarded by its own directory, by one above that, or by being only in RAM.
@@ -50,8 +46,7 @@ void NewStore::check_target(const fs::path& path) {
   for (const fs::directory_entry& file : fs::directory_iterator(path, error)) {
     if (file.path().filename() != "lost+found") refuse(path);
   }
-  fs::path nearest = fs::absolute(path, error);
-  while (!is_there(nearest) && nearest.has_relative_path()) nearest = nearest.parent_path();
+  const fs::path nearest = nearest_existing(fs::absolute(path, error));
   if (::faccessat(AT_FDCWD, (nearest / ".").c_str(), W_OK, AT_EACCESS) != 0) {
     throw_file_error("create", path, errno);
   }

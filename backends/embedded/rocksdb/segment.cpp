@@ -27,6 +27,7 @@ namespace {
 static_assert(std::endian::native == std::endian::little);
 
 constexpr std::string_view magic = "TenureJ1";
+// Offsets and sizes in the header, then in a frame. The mark is the synced offset with its check.
 constexpr size_t number_at = 8;
 constexpr size_t mark_at = 16;
 constexpr size_t header_size = 24;
