@@ -13,6 +13,9 @@ struct ColdKeys;
 
 // A keyspace with its disk, if it has one, and its expiry. Several Stores may share one. Every
 // method is thread-safe.
+//
+// A batch runs as a Transaction, whose changes go to the journal before its shards are unlocked. So
+// the journal has conflicting writes in the order in which readers saw them.
 class Database {
  public:
   enum class Access : uint8_t { read_only, read_write };
@@ -62,13 +65,13 @@ class Database {
   StoreSettings settings_;
   Sync sync_;
   Files& files_;
-  std::unique_ptr<Disk> disk_;
+  std::unique_ptr<Disk> disk_;  // Null for memory:.
   uint64_t max_memory_;
-  std::unique_ptr<MemoryLimit> limit_;
-  std::mutex backup_mutex_;
+  std::unique_ptr<MemoryLimit> limit_;           // Null with no max_memory.
+  std::mutex backup_mutex_;                      // Held throughout a backup.
   std::atomic<Disk::Ticket> newest_ticket_ = 0;  // Kept only for Sync::always.
-  std::atomic<size_t> last_shard_expired_ = 0;
-  Sweeper sweeper_;  // Last, so that its thread stops first.
+  std::atomic<size_t> last_shard_expired_ = 0;   // The next step goes on after it.
+  Sweeper sweeper_;                              // Last, so that its thread stops first.
 };
 
 }  // namespace tenure::embedded

@@ -24,6 +24,7 @@ embedded_part = static_library(
     'glob.cpp',
     'keyspace.cpp',
     'keyspace_copy.cpp',
+    'memory_databases.cpp',
     'memory_limit.cpp',
     'name.cpp',
     'node_memory.cpp',

@@ -1,6 +1,5 @@
 #include "redis/dial.h"
 
-#include <absl/strings/escaping.h>
 #include <fcntl.h>
 
 #include <utility>  // Asio 1.22 needs it and does not include it.
@@ -46,14 +45,6 @@ asio::error_code connect(asio::io_context& context, Protocol::socket& socket,
 }
 
 }  // namespace
-
-std::string Address::describe() const { return label.empty() ? "Redis at " + location() : label; }
-
-std::string Address::location() const {
-  const std::string name = host.find(':') == std::string::npos ? host : "[" + host + "]";
-  return absl::Utf8SafeCHexEscape(socket_path.empty() ? name + ":" + std::to_string(port)
-                                                      : socket_path);
-}
 
 int dial(const Address& address, Millis timeout) try {
   // The context ends with this call, so there is no reactor for a forked child to share.

@@ -2,6 +2,7 @@
 client_part = static_library(
   'client',
   files(
+    'address.cpp',
     'client.cpp',
     'connection.cpp',
     'dial.cpp',

@@ -22,7 +22,8 @@ void NativeStore::execute(const BatchView& batch, Replies& replies) {
   native::for_each_word(batch, must_sync ? native::must_sync : 0,
                         [&](std::string_view word) { words.add(word); });
   const size_t most_replies = std::max<size_t>(batch.commands.size(), 1);
-  const std::string_view error = client().exchange({words, effect, nullptr, most_replies}, replies);
+  const std::string_view error =
+      client().exchange({.words = words, .effect = effect, .most_replies = most_replies}, replies);
   if (!error.empty()) throw InvalidArgument(describe_error(client().address(), error));
 }
 
@@ -30,7 +31,8 @@ void NativeStore::wait_until(std::string_view key, Deadline deadline, const std:
   const Millis left = std::chrono::ceil<Millis>(deadline - std::chrono::steady_clock::now());
   const std::string millis = std::to_string(std::max(left, Millis(1)).count());
   // The server answers on time, which saves the connection, so we hang up only if it does not.
-  if (!client().block({native::wait_command, key, millis}, deadline + Millis(50), stop)) {
+  constexpr Millis grace{50};
+  if (!client().block({native::wait_command, key, millis}, deadline + grace, stop)) {
     throw Unavailable(client().address().describe() + " refused to wait for a list");
   }
 }

@@ -13,7 +13,7 @@
 namespace tenure::redis {
 namespace {
 
-// The most that is held in encrypted form on its way in or out.
+// The most bytes that are held in encrypted form on their way in or out.
 constexpr size_t piece_size = 32768;
 
 // Empties this thread's queue of OpenSSL errors, and describes the first.
