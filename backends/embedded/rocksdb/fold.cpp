@@ -4,6 +4,8 @@
 #include <new>
 #include <string>
 
+#include "embedded/rocksdb/process_exit.h"
+
 namespace tenure::embedded {
 namespace {
 
@@ -73,7 +75,7 @@ Fold::Fold(Directory& directory, const Options& options)
 Fold::~Fold() {
   thread_ = {};
   // What is not folded now is folded by the next open.
-  const bool can_fold = !RowTable::rocksdb_has_ended();
+  const bool can_fold = !rocksdb_has_ended();
   const auto close = [&] {
     const Journal::Segments remains = journal_.close();
     if (can_fold) fold_remains(remains);

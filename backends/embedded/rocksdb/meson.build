@@ -14,6 +14,7 @@ disk_part = static_library(
     'milestones.cpp',
     'net_changes.cpp',
     'new_store.cpp',
+    'process_exit.cpp',
     'row_table.cpp',
     'segment.cpp',
     'table_env.cpp',

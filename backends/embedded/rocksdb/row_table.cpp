@@ -8,21 +8,15 @@
 #include <rocksdb/secondary_cache.h>  // Brings the class Cache, whose header differs by version.
 #include <rocksdb/sst_file_writer.h>
 #include <rocksdb/table.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <atomic>
 #include <chrono>
-#include <cstdio>
-#include <cstdlib>
-#include <iostream>
 #include <thread>
-#include <tuple>
 
 #include "embedded/rocksdb/opened_db.h"
+#include "embedded/rocksdb/process_exit.h"
 #include "embedded/rocksdb/table_env.h"
 #include "embedded/rocksdb/table_errors.h"
-#include "store/forks.h"
 
 namespace tenure::embedded {
 namespace {
@@ -34,7 +28,10 @@ constexpr std::string_view last_segment_key = "";
 constexpr int runs_to_compact_at = 4;
 constexpr int runs_to_wait_at = 8;
 
+// Bytes of RocksDB's block cache. It can be small, since a value that is read stays in RAM.
 constexpr size_t cache_size = 8 << 20;
+
+// Between looks at something that gives no signal.
 constexpr std::chrono::milliseconds short_pause(2);
 
 // Without it RocksDB leaves a new log file behind at each open.
@@ -44,7 +41,8 @@ class NoLog final : public rocksdb::Logger {
   void Logv(const char* /*format*/, va_list /*arguments*/) override {}
 };
 
-rocksdb::Options options_for(const Directory& directory, rocksdb::Env& env) {
+rocksdb::Options options_for(const Directory& directory, rocksdb::Env& env,
+                             std::shared_ptr<rocksdb::Cache> cache) {
   rocksdb::Options options;
   options.env = &env;
   options.create_if_missing = !directory.is_formatted();
@@ -66,7 +64,7 @@ rocksdb::Options options_for(const Directory& directory, rocksdb::Env& env) {
   blocks.checksum = rocksdb::kXXH3;
   // A whole index grows with the data. In partitions, all but its top lives in the cache.
   blocks.index_type = rocksdb::BlockBasedTableOptions::kTwoLevelIndexSearch;
-  blocks.block_cache = rocksdb::NewLRUCache(cache_size, /*num_shard_bits=*/2);
+  blocks.block_cache = std::move(cache);
   options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(blocks));
   return options;
 }
@@ -92,22 +90,6 @@ void prepare_for_any_owner(const Directory& directory) {
   const Descriptor lock(directory.table_path() / "LOCK", O_RDWR | O_CREAT);
 }
 
-constinit std::atomic<bool> is_exiting = false;
-
-// RocksDB's exit handlers join its threads, so they hang or abort in a forked child. Call this once
-// they are registered, and such a child ends just before them. Any other process stops using it.
-void guard_exit() {
-  static const uint64_t threads_started_in = forks::generation();
-  const auto before_rocksdb_ends = [](int status, void* /*argument*/) {
-    is_exiting = true;
-    if (forks::generation() == threads_started_in) return;
-    std::cout.flush();
-    std::ignore = std::fflush(nullptr);
-    ::_exit(status);
-  };
-  [[maybe_unused]] static const int once = ::on_exit(before_rocksdb_ends, nullptr);
-}
-
 uint64_t property(rocksdb::DB& db, const std::string& name) {
   std::string text;
   uint64_t number = 0;
@@ -124,6 +106,27 @@ void wait_for_compaction(rocksdb::DB& db) {
   }
 }
 
+void write_sorted_file(const std::string& path, const rocksdb::Options& options,
+                       const NetChanges& changes, uint64_t last_segment,
+                       const Directory& directory) {
+  constexpr size_t rows_fetched_ahead = 8;  // They lie all over the journal.
+  rocksdb::SstFileWriter file({}, options, nullptr, /*invalidate_page_cache=*/false);
+  check(file.Open(path), directory);
+  check(file.Put(last_segment_key, std::to_string(last_segment)), directory);
+  const std::span<const NetChanges::Row> rows = changes.rows();
+  for (size_t i = 0; i < rows.size(); ++i) {
+    const char* upcoming = rows[std::min(i + rows_fetched_ahead, rows.size() - 1)].start;
+    __builtin_prefetch(upcoming);
+    __builtin_prefetch(upcoming + 64);
+    const NetChanges::Row& row = rows[i];
+    check(row.is_erased() ? file.Delete(row.key()) : file.Put(row.key(), row.value()), directory);
+  }
+  for (const NetChanges::Range& range : changes.ranges()) {
+    check(file.DeleteRange(range.begin, range.end), directory);
+  }
+  check(file.Finish(), directory);
+}
+
 bool covers(std::span<const NetChanges::Range> ranges, std::string_view key) {
   const auto range = std::ranges::upper_bound(ranges, key, {}, &NetChanges::Range::end);
   return range != ranges.end() && range->begin <= key;
@@ -131,13 +134,13 @@ bool covers(std::span<const NetChanges::Range> ranges, std::string_view key) {
 
 }  // namespace
 
-struct RowTable::Open {
+struct RowTable::Open : Abandonable {
   explicit Open(Files& files) : env(files) {}
 
   TableEnv env;
+  std::shared_ptr<rocksdb::Cache> cache = rocksdb::NewLRUCache(cache_size, /*num_shard_bits=*/2);
   std::unique_ptr<rocksdb::DB> db;
   bool takes_writes = false;  // Only ingest() uses it.
-  const Open* abandoned_before = nullptr;
 };
 
 RowTable::RowTable(const Directory& directory, Access access) : directory_(directory) {
@@ -154,19 +157,12 @@ RowTable::RowTable(const Directory& directory, Access access) : directory_(direc
 
 RowTable::~RowTable() = default;
 
-bool RowTable::rocksdb_has_ended() { return is_exiting; }
-
 std::shared_ptr<RowTable::Open> RowTable::open(Access access) const {
   std::shared_ptr<Open> opened(new Open(directory_.files()), [](Open* closing) {
-    // Those that can no longer be closed stay reachable, so that no leak checker reports them.
-    constinit static std::atomic<const Open*> last_abandoned = nullptr;
-    if (rocksdb_has_ended()) {
-      closing->abandoned_before = last_abandoned.exchange(closing);
-    } else {
-      delete closing;
-    }
+    if (rocksdb_has_ended()) return abandon(closing);
+    delete closing;
   });
-  const rocksdb::Options options = options_for(directory_, opened->env);
+  const rocksdb::Options options = options_for(directory_, opened->env, opened->cache);
   const std::string path = directory_.table_path();
   if (access == Access::write) remove_empty_logs(directory_);
   OpenedDb db = nullptr;
@@ -175,7 +171,7 @@ std::shared_ptr<RowTable::Open> RowTable::open(Access access) const {
         directory_);
   opened->db = own(db);
   opened->takes_writes = access == Access::write;
-  guard_exit();
+  watch_for_exit();
   return opened;
 }
 
@@ -229,31 +225,13 @@ void RowTable::ingest(const NetChanges& changes, uint64_t last_segment) {
   const std::filesystem::path path = directory_.table_path() / TableEnv::fold_file_name;
   directory_.files().remove(path);
   try {
-    rocksdb::SstFileWriter file({}, db.GetOptions(), nullptr, /*invalidate_page_cache=*/false);
-    check(file.Open(path), directory_);
-    check(file.Put(last_segment_key, std::to_string(last_segment)), directory_);
-    const std::span<const NetChanges::Row> rows = changes.rows();
-    for (size_t i = 0; i < rows.size(); ++i) {
-      const char* upcoming = rows[std::min(i + 8, rows.size() - 1)].start;
-      __builtin_prefetch(upcoming);
-      __builtin_prefetch(upcoming + 64);
-      const NetChanges::Row& row = rows[i];
-      check(row.is_erased() ? file.Delete(row.key()) : file.Put(row.key(), row.value()),
-            directory_);
-    }
-    for (const NetChanges::Range& range : changes.ranges()) {
-      check(file.DeleteRange(range.begin, range.end), directory_);
-    }
-    check(file.Finish(), directory_);
-
+    write_sorted_file(path, db.GetOptions(), changes, last_segment, directory_);
     rocksdb::IngestExternalFileOptions ingestion;
     ingestion.move_files = true;
     ingestion.write_global_seqno = false;
     check_change(db.IngestExternalFile({path}, ingestion));
     // RocksDB would keep the blocks of files that are long gone until the cache is full of them.
-    db.GetOptions()
-        .table_factory->GetOptions<rocksdb::BlockBasedTableOptions>()
-        ->block_cache->EraseUnRefEntries();
+    opened->cache->EraseUnRefEntries();
   } catch (const Error&) {
     directory_.files().remove(path);
     throw;

@@ -28,10 +28,6 @@ class RowTable {
   RowTable& operator=(const RowTable&) = delete;
   ~RowTable();
 
-  // Whether the process is exiting and RocksDB's static objects may be gone, as they are for a
-  // store that a global variable holds. A table can then only be destroyed.
-  static bool rocksdb_has_ended();
-
   // The number of the last segment that was folded in, or zero.
   uint64_t last_segment() const;
 
