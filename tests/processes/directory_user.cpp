@@ -1,9 +1,11 @@
-// usage: directory_user URL hold|count|abandon|global
+// usage: directory_user URL hold|count|abandon|global|flood|late
 //   hold     keeps the store open until SIGUSR1, then closes it
 //   count    increments "count" until SIGUSR1. It writes '>' before each call, then '+' if that
 //            returned and '?' if its outcome is unknown
 //   abandon  increments "count" and exits without closing
 //   global   increments "count" and leaves the store to a global variable's destructor
+//   flood    writes 2,000 large values, then exits without closing, while they are being folded
+//   late     in a global's destructor: reads one, writes them all, reads again and backs up
 
 #include <tenure/store.h>
 #include <unistd.h>
@@ -20,6 +22,30 @@ bool leaves_it_open = false;
 
 void say(const char* text) { std::cout << text << std::flush; }
 
+void flood(tenure::Store& store) {
+  for (int i = 0; i < 2000; ++i) store.set(std::to_string(i), std::string(12'000, 'v'));
+}
+
+void report_on(const auto& call) try {
+  call();
+  say(" done");
+} catch (const tenure::Unavailable&) {
+  say(" refused");
+}
+
+struct LateUser {
+  ~LateUser() {
+    if (!store) return;
+    report_on([&] { store->get("0"); });
+    flood(*store);
+    report_on([&] { store->get("0"); });
+    report_on([&] { store->backup(backup_path); });
+  }
+
+  std::shared_ptr<tenure::Store> store;
+  std::string backup_path;
+} late_user;
+
 }  // namespace
 
 // LeakSanitizer asks. At exit RocksDB drops an open store's queued compaction without freeing it.
@@ -32,7 +58,17 @@ int main(int argc, char** argv) {
   std::signal(SIGUSR1, [](int /*number*/) { told_to_close = true; });
   const auto store = tenure::Store::open(argv[1]);
   say("ready");
-  leaves_it_open = task == "global" || task == "abandon";
+  leaves_it_open = task != "hold" && task != "count";
+  if (task == "flood") {
+    flood(*store);
+    std::exit(0);
+  }
+  if (task == "late") {
+    const std::string url = argv[1];
+    late_user.backup_path = url.substr(url.find(':') + 1) + ".backup";
+    late_user.store = store;
+    return 0;
+  }
   if (task == "global") {
     global_store = store;
     store->increment("count");

@@ -127,16 +127,24 @@ void Fold::fold_remains(const Journal::Segments& segments) {
 void Fold::fold_continually(const std::stop_token& stop) {
   NetChanges changes;
   while (const auto segment = journal_.next_to_fold(stop)) {
+    if (rocksdb_has_ended()) return journal_.fold_ended();
     attempt(
         [&] {
           changes.clear();
           read_history(directory_, {segment}, folded_, /*synced=*/0, changes);
-          ingest(changes, segment->number());
+          if (!ingest_unless_exiting(changes, segment->number())) return;
           segment->remove();
           journal_.fold_succeeded();
         },
         [&](const Error& error) { journal_.fold_failed(error, stop); });
   }
+}
+
+bool Fold::ingest_unless_exiting(const NetChanges& changes, uint64_t last_segment) {
+  const ExitDelay delay;
+  if (rocksdb_has_ended()) return false;
+  ingest(changes, last_segment);
+  return true;
 }
 
 void Fold::ingest(const NetChanges& changes, uint64_t last_segment) {

@@ -50,6 +50,7 @@ class Fold {
   uint64_t recover();
   void fold_remains(const Journal::Segments& segments);
   void fold_continually(const std::stop_token& stop);
+  bool ingest_unless_exiting(const NetChanges& changes, uint64_t last_segment);
   void ingest(const NetChanges& changes, uint64_t last_segment);
 
   Directory& directory_;

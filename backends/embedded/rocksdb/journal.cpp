@@ -58,7 +58,7 @@ bool Journal::lacks_a_seal() const {
 }
 
 bool Journal::must_wait_for_fold() const {
-  return segments_.size() > most_segments || lacks_a_seal() ||
+  return (segments_.size() > most_segments && !fold_has_ended_) || lacks_a_seal() ||
          (last_unsyncable_ != 0 && !segments_.empty() &&
           segments_.front().segment->number() <= last_unsyncable_);
 }
@@ -258,6 +258,14 @@ void Journal::fold_failed(const Error& error, const std::stop_token& stop) {
   if (is_news && on_error_) on_error_(error);
   lock.lock();
   sealed_.wait_for(lock, stop, fold_retry_delay, [] { return false; });
+}
+
+void Journal::fold_ended() {
+  const std::lock_guard lock(mutex_);
+  fold_has_ended_ = true;
+  fold_error_ = "the journal had an I/O error, and cannot be repaired while the process exits";
+  publish_room();
+  progress_.notify_all();
 }
 
 Journal::Segments Journal::close() {

@@ -56,6 +56,8 @@ class Journal {
   // again, and meanwhile writers get the error instead of waiting.
   void fold_succeeded();
   void fold_failed(const Error& error, const std::stop_token& stop);
+  // Nothing more will be folded, since the process is exiting. The journal may now grow freely.
+  void fold_ended();
 
   // Ends all writing, and returns the segments that are left to fold.
   Segments close();
@@ -114,7 +116,8 @@ class Journal {
   // to this number. Only the fold, which verifies them, can.
   uint64_t last_unsyncable_ = 0;
   std::string sync_error_;
-  std::string fold_error_;  // Empty unless the last fold failed.
+  std::string fold_error_;  // Empty unless the last fold failed, or folding has ended.
+  bool fold_has_ended_ = false;
 
   std::condition_variable_any progress_;  // A sync or a fold ended.
   std::condition_variable_any sealed_;    // There is a segment to fold.

@@ -90,6 +90,12 @@ void prepare_for_any_owner(const Directory& directory) {
   const Descriptor lock(directory.table_path() / "LOCK", O_RDWR | O_CREAT);
 }
 
+void require_rocksdb(const Directory& directory) {
+  if (!rocksdb_has_ended()) return;
+  throw Unavailable("the files in " + with_real_paths(directory.path()) +
+                    " are out of reach, since the process is exiting");
+}
+
 uint64_t property(rocksdb::DB& db, const std::string& name) {
   std::string text;
   uint64_t number = 0;
@@ -158,6 +164,7 @@ RowTable::RowTable(const Directory& directory, Access access) : directory_(direc
 RowTable::~RowTable() = default;
 
 std::shared_ptr<RowTable::Open> RowTable::open(Access access) const {
+  require_rocksdb(directory_);
   std::shared_ptr<Open> opened(new Open(directory_.files()), [](Open* closing) {
     if (rocksdb_has_ended()) return abandon(closing);
     delete closing;
@@ -176,6 +183,7 @@ std::shared_ptr<RowTable::Open> RowTable::open(Access access) const {
 }
 
 std::shared_ptr<RowTable::Open> RowTable::for_reading() const {
+  require_rocksdb(directory_);
   const std::lock_guard lock(mutex_);
   if (!open_) open_ = open(Access::read);
   return open_;

@@ -16,7 +16,8 @@ class Snapshot;
 namespace tenure::embedded {
 
 // The folded rows, in RocksDB. They change only by whole sorted files, so RocksDB's own log and
-// memtable stay empty. Methods throw StorageError or Corruption.
+// memtable stay empty. Methods throw StorageError or Corruption, and Unavailable once
+// rocksdb_has_ended().
 class RowTable {
  public:
   enum class Access : uint8_t { read, write };
