@@ -77,7 +77,6 @@ tenure_dep = declare_dependency(
   link_with: libtenure,
   dependencies: threads,
 )
-meson.override_dependency('tenure', tenure_dep)
 install_subdir('include/tenure', install_dir: get_option('includedir'))
 
 subdir('tools/packaging')

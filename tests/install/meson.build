@@ -27,5 +27,10 @@ if get_option('b_sanitize') == 'none' and not meson.is_subproject()
   )
 endif
 
-# So that it is compiled and linted in every build.
-static_library('boundary', 'project/boundary.cpp', include_directories: public_headers)
+# So that they are compiled and linted in every build.
+static_library(
+  'outside_project',
+  files('project/boundary.cpp', 'project/own_store.cpp'),
+  include_directories: [public_headers, contract_headers],
+  dependencies: gtest,
+)

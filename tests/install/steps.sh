@@ -61,12 +61,18 @@ copy_project() {
     >"$1/readme.cpp"
 }
 
-# compile NAME 'PKG-CONFIG ARGUMENTS' FLAG...: makes ./NAME from NAME.cpp, after use_prefix.
+# compile NAME 'PKG-CONFIG ARGUMENTS' [FLAG|SOURCE]...: makes ./NAME from NAME.cpp and the sources,
+# after use_prefix. Linking is a step of its own, since ccache would not serve the two together.
 # shellcheck disable=SC2046,SC2086 # These are lists of words.
 compile() {
-  quietly $CXX $CXXFLAGS -std=c++20 -Wall -Wextra -Werror "${@:3}" $(pkg-config --cflags $2) \
-    -c "$1.cpp"
-  quietly $CXX "$1.o" -o "$1" $(pkg-config --libs $2) -Wl,-rpath,"$libdir" ${LDFLAGS:-}
+  local word flags=() files=("$1.cpp")
+  for word in "${@:3}"; do
+    if [[ $word == -* ]]; then flags+=("$word"); else files+=("$word"); fi
+  done
+  rm -f ./*.o
+  quietly xargs -a <(printf '%s\n' "${files[@]}") -d '\n' -n 1 -P "$(nproc)" \
+    $CXX $CXXFLAGS -std=c++20 -Wall -Wextra -Werror "${flags[@]}" $(pkg-config --cflags $2) -c
+  quietly $CXX ./*.o -o "$1" $(pkg-config --libs $2) -Wl,-rpath,"$libdir" ${LDFLAGS:-}
 }
 
 # Runs the README's program in a new directory, where it leaves ./data.

@@ -1,4 +1,4 @@
-# What pkg-config and CMake need to find an installed Tenure.
+# How pkg-config, CMake and a parent project find the library and the Store contract.
 
 # The way from each of these directories to the prefix, so that the whole can be moved.
 prefix_from = {}
@@ -29,6 +29,34 @@ pkgconfig.generate(
   requires: is_static ? ['tenure-dependencies'] : [],
 )
 
+contract_dir = '${prefix}' / contract_install_dir
+contract_names = []
+contract_paths = []
+foreach source : contract_sources
+  contract_names += import('fs').name(source)
+  contract_paths += '${contractdir}' / contract_names[-1]
+endforeach
+pkgconfig.generate(
+  name: 'tenure-contract',
+  description: 'Tests for a Store of your own: compile them from the variable sources',
+  requires: ['tenure', 'gtest_main'],
+  unescaped_variables: {'contractdir': contract_dir, 'sources': ' '.join(contract_paths)},
+  extra_cflags: '-I${contractdir}',
+)
+
+meson.override_dependency('tenure', tenure_dep)
+if meson.is_subproject()
+  gtest_main = dependency('gtest_main', required: false, allow_fallback: false)
+  meson.override_dependency(
+    'tenure-contract',
+    not gtest_main.found() ? gtest_main : declare_dependency(
+      sources: contract_sources,
+      include_directories: contract_headers,
+      dependencies: [tenure_dep, gtest_main],
+    ),
+  )
+endif
+
 foreach name : ['tenure-config.cmake', 'tenure-config-version.cmake']
   configure_file(
     input: name + '.in',
@@ -40,6 +68,8 @@ foreach name : ['tenure-config.cmake', 'tenure-config-version.cmake']
       'KIND': is_static ? 'STATIC' : 'SHARED',
       'LIBRARY': is_static ? 'libtenure.a' : 'libtenure.so.' + soversion,
       'INCLUDEDIR': prefix_from['libdir'] / get_option('includedir'),
+      'CONTRACTDIR': prefix_from['libdir'] / contract_install_dir,
+      'CONTRACT_SOURCES': ' '.join(contract_names),
     },
     install_dir: get_option('libdir') / 'cmake/tenure',
   )

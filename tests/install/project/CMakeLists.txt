@@ -17,3 +17,7 @@ target_link_libraries(readme PRIVATE tenure::tenure)
 add_executable(boundary boundary.cpp)
 target_link_libraries(boundary PRIVATE tenure::tenure)
 set_target_properties(boundary PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+
+find_package(tenure REQUIRED COMPONENTS contract)
+add_executable(own_store EXCLUDE_FROM_ALL own_store.cpp)
+target_link_libraries(own_store PRIVATE tenure::contract)

@@ -3,6 +3,7 @@
 
 #include <tenure/record.h>
 #include <tenure/tenure.h>
+#include <tenure/testing.h>
 
 #include <cstdlib>
 #include <iostream>
@@ -60,4 +61,9 @@ int main() {
   clock->advance(2min);
   require(throws<tenure::ObjectGone>([&] { return cart.size(); }), "we catch ObjectGone");
   require(throws<tenure::Error>([&] { return shop.list("cart"); }), "we catch NotFound as Error");
+
+  const tenure::Sandbox box;
+  box.store()->inject(tenure::Fault::unavailable());
+  require(throws<tenure::Unavailable>([&] { return box.domain().ensure_namespace("shop"); }),
+          "a sandbox's fault strikes");
 }
