@@ -76,7 +76,9 @@ TEST_P(Faults, ADelayTakesRealTimeAndTheCallThenGoesOn) {
 
 TEST_P(Faults, HealingEndsADelayAndSoDoesStoppingAWait) {
   store().inject(Fault::delay(1h));
-  std::jthread([&](const std::stop_token& stop) { store().wait("list", 1h, stop); });
+  std::jthread waiter([&](const std::stop_token& stop) { store().wait("list", 1h, stop); });
+  waiter.request_stop();
+  waiter.join();
   auto stalled = std::async(std::launch::async, [&] { return store().increment("n"); });
   EXPECT_TRUE(eventually([&] { return store().calls_struck() == 2; }));
   EXPECT_EQ(stalled.wait_for(5ms), std::future_status::timeout);
