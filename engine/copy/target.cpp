@@ -7,6 +7,8 @@
 
 #include <vector>
 
+#include <tenure/store_wrapper.h>
+
 namespace tenure::engine {
 namespace {
 
@@ -15,31 +17,21 @@ namespace {
 }
 
 // Adds a guard on a namespace's claim to every batch.
-class ClaimedStore final : public Store {
+class ClaimedStore final : public StoreWrapper {
  public:
   ClaimedStore(std::shared_ptr<Store> inner, std::string_view key, std::string_view token)
-      : Store(inner->settings()), inner_(std::move(inner)) {
+      : StoreWrapper(std::move(inner)) {
     claim_.guard(expect::equals(token), Op::get, key);
   }
 
   void execute(const BatchView& batch, Replies& replies) override {
     std::vector<Guard> guards(batch.guards.begin(), batch.guards.end());
     guards.push_back(claim_.view().guards.front());
-    inner_->execute({guards, batch.commands, batch.frees_memory}, replies);
+    StoreWrapper::execute({guards, batch.commands, batch.frees_memory}, replies);
     if (replies.failed_guard() == batch.guards.size()) throw_taken_over();
   }
-  ScanPage scan(std::string_view from, std::string_view pattern, size_t count) override {
-    return inner_->scan(from, pattern, count);
-  }
-  void wait(std::string_view list, Millis timeout, const std::stop_token& stop) override {
-    inner_->wait(list, timeout, stop);
-  }
-  StoreStats stats() override { return inner_->stats(); }
-  ExpiryStep expire_step(size_t limit) override { return inner_->expire_step(limit); }
-  TimePoint now() override { return inner_->now(); }
 
  private:
-  std::shared_ptr<Store> inner_;
   Batch claim_;
 };
 
