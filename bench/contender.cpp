@@ -2,7 +2,6 @@
 
 #include <stdexcept>
 
-#include "embedded/database.h"
 #include "redis_peer.h"
 #include "workload.h"
 
@@ -23,15 +22,16 @@ class Embedded final : public Contender {
 
   size_t keys_held() override { return store_->stats().keys; }
 
-  // stats() samples the keys that are due, so it is asked only once none is.
-  bool has_freed_all_but(size_t lasting) override {
-    auto& keyspace = dynamic_cast<embedded::Servable&>(*store_).database()->keyspace();
-    return keyspace.garbage().empty() && keyspace.earliest_deadline() > keyspace.now() &&
-           keys_held() == lasting;
+  void note_what_lasts() override { lasting_ = store_->stats(); }
+
+  // One stats() is not of one instant: it may see the memory before an unlink, and the keys after.
+  bool has_freed_the_rest() override {
+    return store_->stats().keys == lasting_.keys && store_->stats().memory == lasting_.memory;
   }
 
  private:
   std::shared_ptr<Store> store_;
+  StoreStats lasting_;
 };
 
 class Client final : public Contender {
@@ -51,8 +51,10 @@ class Client final : public Contender {
 
   size_t keys_held() override { return reader_.call({"DBSIZE"})->integer; }
 
-  bool has_freed_all_but(size_t lasting) override {
-    return keys_held() == lasting &&
+  void note_what_lasts() override { lasting_keys_ = keys_held(); }
+
+  bool has_freed_the_rest() override {
+    return keys_held() == lasting_keys_ &&
            std::string_view(reader_.call({"INFO", "memory"})->str)
                    .find("lazyfree_pending_objects:0") != std::string_view::npos;
   }
@@ -60,6 +62,7 @@ class Client final : public Contender {
  private:
   RedisPeer writer_;
   RedisPeer reader_;
+  size_t lasting_keys_ = 0;
 };
 
 }  // namespace

@@ -23,8 +23,10 @@ class Contender {
   virtual void read(std::string_view key) = 0;
   // With those that have expired and are not yet removed.
   virtual size_t keys_held() = 0;
-  // Whether only `lasting` keys are left, and nothing waits to be freed. It is cheap to ask.
-  virtual bool has_freed_all_but(size_t lasting) = 0;
+  // Takes what is held now as all that is to last.
+  virtual void note_what_lasts() = 0;
+  // Whether only that is left, and nothing waits to be freed.
+  virtual bool has_freed_the_rest() = 0;
 
   // Runs the commands that add(batch, number) gives for `count` numbers from `first` on.
   void run_each(size_t first, size_t count, const std::function<void(Batch&, size_t)>& add);

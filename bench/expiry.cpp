@@ -55,7 +55,7 @@ void fill_and_await(Contender& store, size_t first, size_t count, Millis time_to
 
 void all_at_once(benchmark::State& state, Contender& store) {
   fill_and_await(store, lasting, many, 4s);
-  read_until(state, store, [&] { return store.has_freed_all_but(lasting); });
+  read_until(state, store, [&] { return store.has_freed_the_rest(); });
 }
 
 void growth(benchmark::State& state, Contender& store) {
@@ -77,7 +77,7 @@ void collection(benchmark::State& state, Contender& store) {
   auto unlinked = std::async(std::launch::async, [&] {
     store.run_each(0, 1, [](Batch& batch, size_t /*number*/) { batch.add(Op::unlink, "large"); });
   });
-  read_until(state, store, [&] { return store.has_freed_all_but(lasting); });
+  read_until(state, store, [&] { return store.has_freed_the_rest(); });
   unlinked.get();
 }
 
@@ -85,9 +85,10 @@ void collection(benchmark::State& state, Contender& store) {
 void few_among_many(benchmark::State& state, Contender& store) {
   constexpr size_t due = 50'000;
   store.fill(lasting, many, from_now(1h));
+  store.note_what_lasts();
   fill_and_await(store, lasting + many, due, 500ms);
   const auto start = Steady::now();
-  while (!store.has_freed_all_but(lasting + many) && Steady::now() - start < 3s) {
+  while (!store.has_freed_the_rest() && Steady::now() - start < 3s) {
     std::this_thread::sleep_for(1ms);
   }
   const Milliseconds waited = Steady::now() - start;
@@ -101,6 +102,7 @@ using Scenario = void (*)(benchmark::State&, Contender&);
 
 void play(benchmark::State& state, Scenario scenario, Contender& store) {
   store.fill(0, lasting, from_now(1h));
+  store.note_what_lasts();
   try {
     for ([[maybe_unused]] auto iteration : state) scenario(state, store);
   } catch (const std::runtime_error& error) {

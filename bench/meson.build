@@ -29,7 +29,7 @@ executable(
   include_directories: backend_headers,
   dependencies: [
     abseil,
-    internal_test_support,
+    test_support,
     dependency('benchmark', include_type: 'system'),
     dependency('hiredis', include_type: 'system'),
     dependency('lmdb', include_type: 'system'),
