@@ -5,9 +5,9 @@
 #include "names/listing.h"
 #include "runtime/random.h"
 
-#include <vector>
-
 #include <tenure/store_wrapper.h>
+
+#include <vector>
 
 namespace tenure::engine {
 namespace {
