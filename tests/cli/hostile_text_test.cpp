@@ -21,7 +21,10 @@ std::string hostile_utf8() { return "\x1b[2J\r\nforged\x7f\u009b\u2028" + overri
 std::string hostile() { return hostile_utf8() + "\x9b\xff"; }
 
 void expect_harmless(const ProcessResult& result) {
-  const std::string all = result.out + result.err;
+  std::string all = result.out + result.err;
+  for (const std::string_view line : {"├", "└", "│", "─"}) {
+    for (size_t at = 0; (at = all.find(line, at)) != std::string::npos;) all.erase(at, line.size());
+  }
   EXPECT_TRUE(std::ranges::all_of(all, [](char c) { return c == '\n' || (c >= ' ' && c <= '~'); }))
       << testing::PrintToString(all);
   EXPECT_THAT(all, testing::Not(HasSubstr("\nforged")));
@@ -80,9 +83,19 @@ TEST_P(HostileData, IsEscapedInValuesNamesAndFindings) {
   ns.set("dict", Map{{text, hostile_utf8()}, {hostile_utf8(), text}});
   ns.set("list", Array{hostile_utf8()});
   ns.set("name" + override_direction(), 1);
-  EXPECT_EQ(output({"ls", "a"}), "dict\nlist\nname\\u202e\n");
+  EXPECT_EQ(output({"ls", "a"}), "dict\nlist\nname%E2%80%AE\n");
   EXPECT_EQ(from_json(output({"get", "a/dict"}), {.typed = true}), ns["dict"].snapshot());
   for (const char* command : {"get", "ls"}) expect_harmless(tenure({command, "a/dict"}));
+  ns.set("nest", Map{{text, Map{{hostile_utf8(), Array{}}}}});
+  ns.set("alias" + override_direction(), ns["nest"][text][hostile_utf8()].get());
+  for (const std::string target : {"a", "a/dict", "a/nest", "a/alias%E2%80%AE"}) {
+    for (const Words& words : std::vector<Words>{{"ls", "-l", target},
+                                                 {"ls", "-l", "--json", target},
+                                                 {"tree", target},
+                                                 {"tree", "--json", target}}) {
+      expect_harmless({.out = output(words), .err = ""});
+    }
+  }
   expect_harmless(tenure({"pop", "a/list"}));
 
   store->call(Op::hset, prefix + "obj:" + text, "head", text);
@@ -93,8 +106,17 @@ TEST_P(HostileData, IsEscapedInValuesNamesAndFindings) {
   expect_harmless(findings);
   store->call(Op::sadd, "tenure:{default}:namespaces", text);
   store->call(Op::hset, "tenure:{default:" + text + "}:namespace", "policy", text);
-  for (const Words& words : std::vector<Words>{
-           {"ls"}, {"ls", "a"}, {"get", "a/list"}, {"del", "a/dict"}, {"check"}, {"gc"}}) {
+  for (const Words& words : std::vector<Words>{{"ls"},
+                                               {"ls", "a"},
+                                               {"ls", "-l"},
+                                               {"ls", "-l", "a"},
+                                               {"tree", "a"},
+                                               {"stats"},
+                                               {"defaults"},
+                                               {"get", "a/list"},
+                                               {"del", "a/dict"},
+                                               {"check"},
+                                               {"gc"}}) {
     expect_harmless(tenure(words));
   }
 }

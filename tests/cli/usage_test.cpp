@@ -1,3 +1,7 @@
+#include <gmock/gmock.h>
+
+#include <sstream>
+
 #include "cli_test.h"
 
 namespace tenure::test {
@@ -10,11 +14,18 @@ class Usage : public CliTest {
 
 TEST_F(Usage, EveryCommandHasHelpWithAnExample) {
   const std::string overview = output({"--help"});
-  for (const std::string name : {"set", "get", "del", "ls", "push", "pop", "incr", "ttl", "expire",
-                                 "persist", "alias", "lock", "gc", "check"}) {
-    EXPECT_PRED_FORMAT2(testing::IsSubstring, "\n  " + name + ' ', overview);
-    EXPECT_PRED_FORMAT2(testing::IsSubstring, "Example:\ntenure " + name, output({name, "--help"}));
+  std::istringstream lines(overview.substr(overview.find("Subcommands:")));
+  Words names;
+  for (std::string line; std::getline(lines, line) && !line.empty();) {
+    if (line.starts_with("  ") && line[2] != ' ')
+      names.push_back(line.substr(2, line.find(' ', 2) - 2));
   }
+  EXPECT_THAT(names, testing::IsSupersetOf({"set", "ls", "tree", "stats", "defaults", "backup"}));
+  for (const std::string& name : names) {
+    EXPECT_THAT(output({name, "--help"}),
+                testing::ContainsRegex("Example:\ntenure (.* )?" + name + " "));
+  }
+  EXPECT_TRUE(nothing_was_created());
 }
 
 TEST_F(Usage, TheFlagBeatsTheVariableWhichBeatsTheDefault) {
@@ -28,9 +39,11 @@ TEST_F(Usage, TheFlagBeatsTheVariableWhichBeatsTheDefault) {
 }
 
 TEST_F(Usage, LookingForWhatIsNotThereCreatesNothing) {
-  for (const char* command : {"get", "del", "ls", "pop", "ttl", "persist"}) {
+  for (const char* command : {"get", "del", "ls", "pop", "ttl", "persist", "tree"}) {
     expect_failure({command, "a/b"}, 1);
   }
+  for (const char* command : {"stats", "defaults"}) expect_failure({command}, 1);
+  expect_failure({"ls", "-l"}, 1);
   expect_failure({"expire", "a/b", "1h"}, 1);
   expect_failure({"push", "a/b", "1"}, 1);
   expect_failure({"set", "a/b/c", "1"}, 1);
@@ -57,6 +70,11 @@ TEST_F(Usage, BadInputNamesItsCauseAndCreatesNothing) {
   expect_failure({"set", "a/__b__", "1"}, 2);
   expect_failure({"set", "a/b", "1", "--domain", "a b"}, 2);
   expect_failure({"incr", "a/b", "1.5"}, 2, "integer");
+  expect_failure({"tree", "a/b", "--depth", "deep"}, 2, "--depth needs a number");
+  expect_failure({"defaults", "a/b", "--ttl", "1h"}, 2, "a domain or a namespace");
+  expect_failure({"defaults", "--ttl", "1h", "--permanent"}, 2, "one of");
+  expect_failure({"defaults", "a", "--ttl", "0s"}, 2);
+  expect_failure({"defaults", "--ttl", "1h", "--domain", "a b"}, 2);
   expect_failure({"--url", "mongo:x", "ls"}, 2, "mongo");
   EXPECT_TRUE(nothing_was_created());
 }
