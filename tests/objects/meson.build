@@ -13,6 +13,7 @@ objects_test = executable(
     'domains_test.cpp',
     'expiry_test.cpp',
     'gc_test.cpp',
+    'inspect_test.cpp',
     'kills_test.cpp',
     'layout_test.cpp',
     'lifetimes_test.cpp',
