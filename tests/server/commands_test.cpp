@@ -68,6 +68,16 @@ TEST_F(Served, KeyspaceCommandsSeeEveryLiveKey) {
   EXPECT_EQ(store->stats().keys, 0U);
 }
 
+TEST_F(Served, InfoTellsHowFarExpiryIsBehind) {
+  // More than the figures are taken from, which DBSIZE must not go by.
+  for (int i = 0; i < 50'000; ++i) store->set(std::to_string(i), "v", std::chrono::seconds(1));
+  store->set("lasts", "v");
+  await_info("expiry_backlog_keys:0\r\nexpiry_lag_ms:0");
+  clock->advance(Millis(3500));
+  await_info("expiry_backlog_keys:50000\r\nexpiry_lag_ms:2500");
+  EXPECT_EQ(client.call({"DBSIZE"}), ":1");
+}
+
 TEST_F(Served, ASlowScanFindsEveryLastingKeyWhileOthersComeAndExpire) {
   for (int i = 0; i < 1000; ++i) store->set("lasting" + std::to_string(i), "v");
   std::set<std::string> seen;
