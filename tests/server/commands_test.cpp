@@ -55,6 +55,17 @@ TEST_F(Served, HelloChoosesResp3UntilReset) {
   EXPECT_EQ(client.call({"GET", "none"}), "$-1");
 }
 
+TEST_F(Served, RandomKeyDrawsFromAllTheLiveKeys) {
+  for (int i = 0; i < 2000; ++i) store->set("brief" + std::to_string(i), "v", 1s);
+  std::set<std::string> drawn;
+  for (int i = 0; i < 500; ++i) drawn.insert(client.call({"RANDOMKEY"}));
+  EXPECT_GT(drawn.size(), 300U);  // About 440 are expected.
+
+  store->set("lasting", "v");
+  clock->advance(1s);
+  for (int i = 0; i < 200; ++i) ASSERT_EQ(client.call({"RANDOMKEY"}), "$7 lasting");
+}
+
 TEST_F(Served, KeyspaceCommandsSeeEveryLiveKey) {
   EXPECT_EQ(client.call({"RANDOMKEY"}), "$-1");
   store->set("text", "v");
