@@ -29,7 +29,7 @@ std::shared_ptr<Space> space_of(const std::shared_ptr<engine::OpenDomain>& domai
 std::shared_ptr<Space> existing_space(const std::shared_ptr<engine::OpenDomain>& domain,
                                       std::string_view name) {
   std::shared_ptr<Space> space = space_of(domain, name);
-  Namespace(space).default_policy();
+  Namespace(space).default_policy();  // Throws NotFound.
   return space;
 }
 
@@ -149,7 +149,7 @@ Path Domain::at(const Uri& uri) const {
   }
   auto route = std::make_unique<engine::Route>(
       engine::Route{existing_space(open_, uri.namespace_name), uri.name});
-  for (const std::string& step : uri.steps) route->steps.push_back({step, true});
+  for (const std::string& step : uri.steps) route->steps.push_back({.key = step, .is_text = true});
   if (engine::is_anonymous(uri.name)) {
     engine::transact(*route->space, uri.name, [&](engine::Transaction& txn) {
       const engine::Node* node = txn.node(uri.name);

@@ -96,6 +96,7 @@ engine_part = static_library(
     'upkeep/janitor.cpp',
     'upkeep/reclaim.cpp',
     'upkeep/rules.cpp',
+    'upkeep/rules_objects.cpp',
     'upkeep/stored_key.cpp',
   ),
   include_directories: public_headers,

@@ -8,7 +8,6 @@
 #include "upkeep/rules.h"
 
 #include <algorithm>
-#include <tuple>
 
 namespace tenure::engine {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "upkeep/gc.h"
 
-#include "graph/settlement.h"
+#include "graph/transaction.h"
 #include "layout/names.h"
 #include "names/listing.h"
 #include "upkeep/reclaim.h"

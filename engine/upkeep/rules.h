@@ -36,16 +36,20 @@ class Rules {
     Finding otherwise;
   };
 
+  // In rules.cpp.
   void prefetch(std::span<const StoredKey> page);
   void prefetch_holders(std::vector<const Node*> level);
   void check_key(const StoredKey& key);
   void check_leftover(const StoredKey& key);
   void check_members(const StoredKey& key);
+
+  // In rules_objects.cpp.
   void check_alias(const Record& alias, const Node& target);
   void check_lifetime(const Node& root);
   void check_place(const Node& member);
   void check_elements(const Node& container);
   void check_referrers(const Node& container);
+  // For a reference that leaves its tree. `keeper` is the root whose tree must have the Link.
   void check_border(std::string_view referrer, const Node& keeper, const Node& target);
   bool reaches_a_cycle(const Node& start);
 
@@ -54,7 +58,9 @@ class Rules {
   // By child's id, how many of the container's slots hold it.
   const Counts& slots_of(const Node& container);
   void report(std::string description) { findings_.push_back({key_, std::move(description)}); }
+  // Reports `otherwise` unless the answer, once it has been fetched, passes `holds`.
   void expect(const Reply& answer, std::function<bool(const Reply&)> holds, std::string otherwise);
+  static std::function<bool(const Reply&)> is_number(int64_t number);
   void expect_member(const std::string& set, std::string_view member, std::string otherwise);
 
   Reader& reader_;
