@@ -52,13 +52,10 @@ int count_own_words(std::span<const char* const> words, const std::vector<Comman
     const std::string_view option = words[at];
     at += option == "--url" || option == "--config" || option == "--domain" ? 2U : 1U;
   }
-  const bool runs_program =
-      at < words.size() && std::ranges::any_of(
-                               commands,
-                               [&](const Command& command) {
-                                 return command.runs_program && command.name == words[at];
-                               });
-  if (!runs_program) return static_cast<int>(words.size());
+  const auto takes_the_rest = [&](const Command& command) {
+    return command.runs_program && at < words.size() && command.name == words[at];
+  };
+  if (std::ranges::none_of(commands, takes_the_rest)) return static_cast<int>(words.size());
   return static_cast<int>(std::find(words.begin(), words.end(), std::string_view("--")) -
                           words.begin());
 }

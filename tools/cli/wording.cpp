@@ -29,7 +29,7 @@ bool is_word(const std::string& text) {
 }  // namespace
 
 std::string as_part(std::string_view text) {
-  const std::string part(text);
+  std::string part(text);
   if (printable(part) != part)
     return Uri{.domain = "", .namespace_name = "", .name = part}.to_string().substr(1);
   if (part.find_first_of("%/") == std::string::npos) return part;
