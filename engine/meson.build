@@ -21,6 +21,7 @@ engine_part = static_library(
     'copy/lines/linker.cpp',
     'copy/lines/namespace_export.cpp',
     'copy/lines/object_line.cpp',
+    'copy/lines/object_printer.cpp',
     'copy/lines/object_writer.cpp',
     'copy/lines/reader.cpp',
     'copy/lines/scalars.cpp',

@@ -70,6 +70,15 @@ void for_each_live_page(const Space& space,
   for (std::vector<std::string> names; scan.next(names);) visit(live_keys(space, names));
 }
 
+void load_with_roots(Reader& reader, std::span<const std::string_view> names) {
+  reader.load_named(names);
+  for (const std::string_view name : names) {
+    const Record& record = reader.want(name);
+    if (record.is(Head::Kind::member)) reader.want(record.head.name);
+  }
+  reader.fetch();
+}
+
 void PieceReader::read(std::span<const LiveKey> keys, const Visit& visit) {
   while (!keys.empty()) {
     size_t count = 1;

@@ -2,7 +2,7 @@
 
 // Reading all that lives in a namespace, a bounded amount at a time.
 
-#include "layout/space.h"
+#include "graph/reader.h"
 
 #include <functional>
 #include <span>
@@ -27,6 +27,9 @@ struct LiveKey {
 // Calls `visit` for each page of the namespace's live keys. A page may be empty or repeat a key.
 void for_each_live_page(const Space& space,
                         const std::function<void(std::span<const LiveKey>)>& visit);
+
+// Loads, in a few round trips, all that Reader::named needs for these names.
+void load_with_roots(Reader& reader, std::span<const std::string_view> names);
 
 // All of a key's contents, or a part of a large one's.
 struct Piece {

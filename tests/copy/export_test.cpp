@@ -164,6 +164,13 @@ TEST_P(Exporting, SpreadsLargeContainersOverLinesOfBoundedSize) {
   for (std::string line; std::getline(in, line);) EXPECT_LT(line.size(), 64U << 10U);
 }
 
+TEST_P(Exporting, ASmallContainerIsOnOneLine) {
+  Map dict;
+  for (int i = 0; i < 3000; ++i) dict.insert_or_assign(i, 1);
+  Domain::open(store, "shop").ensure_namespace("main").set("dict", dict);
+  EXPECT_EQ(std::ranges::count(exported(store), '\n'), 4);
+}
+
 TEST_P(Exporting, ImportOverwritesNothingAndCanTakeAnotherName) {
   const std::string text = exported(source);
   EXPECT_THROW(exported(store), NotFound);

@@ -22,7 +22,7 @@ void append_element(std::string& out, std::string_view text, FindTarget find) {
   out += '}';
 }
 
-void append_entries(std::string& out, std::span<const std::string_view> texts, FindTarget find) {
+void append_entries(std::string& out, std::span<const std::string> texts, FindTarget find) {
   std::vector<Value> keys;
   bool is_object = true;
   for (size_t i = 0; i < texts.size(); i += 2) {
@@ -75,7 +75,7 @@ void check_count(size_t count) {
 
 }  // namespace
 
-void append_elements(std::string& out, Type type, std::span<const std::string_view> texts,
+void append_elements(std::string& out, Type type, std::span<const std::string> texts,
                      FindTarget find) {
   if (type == Type::dict) return append_entries(out, texts, find);
   out += '[';

@@ -30,7 +30,7 @@ struct Target {
 using FindTarget = absl::FunctionRef<std::optional<Target>(std::string_view)>;
 
 // From stored texts, as layout/elements.h reads them. Throws Corruption.
-void append_elements(std::string& out, Type type, std::span<const std::string_view> texts,
+void append_elements(std::string& out, Type type, std::span<const std::string> texts,
                      FindTarget find);
 
 struct Elements {

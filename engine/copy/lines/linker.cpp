@@ -12,16 +12,6 @@ namespace {
 
 constexpr int64_t notes_per_page = 400;
 
-// Loads these containers, with their roots.
-void load(Reader& reader, std::span<const std::string_view> names) {
-  for (const std::string_view name : names) reader.want(name);
-  reader.fetch();
-  for (const std::string_view name : names) {
-    if (const Head& head = reader.want(name).head; !head.name.empty()) reader.want(head.name);
-  }
-  reader.fetch();
-}
-
 Node* find(Reader& reader, std::string_view name, std::string_view id) {
   Node* node = name.empty() ? nullptr : reader.named(name);
   return node != nullptr && node->id == id ? node : nullptr;
@@ -81,7 +71,7 @@ void Linker::link(std::span<const Note> references) {
   }
 
   const auto body = [&](Transaction& txn) {
-    load(txn, names);
+    load_with_roots(txn, names);
     for (size_t i = 0; i < references.size(); ++i) {
       const Note& note = references[i];
       const bool is_alias = !is_anonymous(note.from);

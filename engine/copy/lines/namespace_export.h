@@ -7,7 +7,7 @@
 // show the instant between them.
 
 #include "copy/lines/comparison.h"
-#include "copy/lines/writer.h"
+#include "copy/lines/object_printer.h"
 #include "copy/live_keys.h"
 #include "graph/reader.h"
 
@@ -30,33 +30,22 @@ class NamespaceExport {
   uint64_t run();
 
  private:
-  // A live record, and the node that it is or points to. A lease has none.
-  struct Object {
-    const Record* record;
-    const Node* node;
-    int64_t deadline;  // Its tree's.
-  };
-
   void drop_repeats(std::vector<std::string>& keys);
   void read_page(std::span<const std::string> keys);
-  void read_contents(Reader& reader, std::span<const Object> objects);
-  void take_scalar(const Object& object, const Piece& record);
-  // `targets` has loaded what the piece points to.
-  void take_elements(const Object& object, const Piece& piece, Reader& targets);
+  void read_contents(Reader& reader, std::span<const LiveObject> objects);
+  void take_scalar(const LiveObject& object, const Piece& record);
+  // `reader` has loaded what the piece points to.
+  void take_elements(const LiveObject& object, const Piece& piece, Reader& reader);
   void note(int64_t deadline, std::initializer_list<std::string_view> fact);
-
-  // These need `out_`.
-  void start_line(const Object& object);
-  void write_elements(const Object& object, const Piece& piece, Reader& targets);
 
   const Space& space_;
   Comparison& comparison_;
   LineWriter* out_;
+  std::optional<ObjectPrinter> printer_;  // For the current page, if there is `out_`.
   Report report_;
   PieceReader pieces_{space_};
   absl::flat_hash_set<std::string> recent_keys_;
   absl::flat_hash_set<std::string> older_keys_;
-  std::string last_container_;  // The id of the one that a `more` line would continue.
   uint64_t names_ = 0;
 };
 
