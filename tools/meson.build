@@ -35,7 +35,6 @@ tenure_command = executable(
 meson.override_find_program('tenure', tenure_command)
 
 example = {'dependencies': tenure_dep, 'build_by_default': with_tests}
-visits = executable('tenure-visits', files('examples/visits.cpp'), kwargs: example)
 tables_example = executable('tenure-tables', files('examples/tables.cpp'), kwargs: example)
 demo = executable('tenure-demo', files('examples/demo.cpp'), kwargs: example)
 

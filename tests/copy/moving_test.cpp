@@ -1,8 +1,10 @@
 // Moving a deployment as its owner would: with the command, and one changed URL.
 
 #include <csignal>
+#include <fstream>
 
 #include "copy/shop.h"
+#include "manual/page.h"
 #include "support/backend.h"
 #include "support/redis_server.h"
 #include "support/sentinel_group.h"
@@ -17,8 +19,9 @@ class Moving : public BackendTest {
   }
 
   ProcessOptions in_directory(const std::string& tenure_url) const {
-    std::filesystem::copy(TENURE_VISITS_CONFIG, directory / "tenure.toml",
-                          std::filesystem::copy_options::skip_existing);
+    for (const Block& block : blocks_of(TENURE_VISITS_PAGE)) {
+      if (block.file == "tenure.toml") std::ofstream(directory / block.file) << block.text();
+    }
     return {.environment = {"TENURE_URL=" + tenure_url}, .directory = directory.path()};
   }
 

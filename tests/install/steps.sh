@@ -53,12 +53,19 @@ use_prefix() {
   export PATH=$1/bin:$PATH
 }
 
+# blocks PAGE LANGUAGE FIRST_LINE: prints the page's examples whose first line matches that pattern.
+blocks() {
+  awk -v fence="\`\`\`$2" -v first="^($3)\$" '
+    /^```/ { wanted = 0; opening = $0 == fence; next }
+    opening { wanted = $0 ~ first; opening = 0 }
+    wanted' "$checkout/$1"
+}
+
 # copy_project DIRECTORY
 copy_project() {
   mkdir -p "$1"
   cp -r "$here/project/." "$1"
-  awk '/^```$/ && inside { exit } inside; /^```cpp$/ { inside = 1 }' "$checkout/README.md" \
-    >"$1/readme.cpp"
+  blocks README.md cpp '// shop.cpp' >"$1/readme.cpp"
 }
 
 # compile NAME 'PKG-CONFIG ARGUMENTS' [FLAG|SOURCE]...: makes ./NAME from NAME.cpp and the sources,

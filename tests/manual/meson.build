@@ -1,7 +1,19 @@
 # page.h says how the manual's examples are written.
 # The pages that have fragments of C++, and the whole programs with their pages.
-pages_with_fragments = ['backends', 'command-line', 'lifetimes', 'locks', 'objects', 'own-types', 'testing']
-whole_programs = {'shop': 'README.md', 'visits': 'docs/backends.md', 'my_store_test': 'docs/testing.md'}
+pages_with_fragments = [
+  'backends',
+  'command-line',
+  'lifetimes',
+  'locks',
+  'objects',
+  'own-types',
+  'testing',
+]
+whole_programs = {
+  'my_store_test': 'docs/testing.md',
+  'shop': 'README.md',
+  'visits': 'docs/backends.md',
+}
 
 extractions = {}
 foreach page : pages_with_fragments
