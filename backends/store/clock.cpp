@@ -3,6 +3,8 @@
 
 #include <absl/strings/str_format.h>
 
+#include <set>
+
 namespace tenure {
 
 Millis Lifetime::checked(long double millis) {
@@ -30,13 +32,20 @@ void ManualClock::announce_jumps_to(const std::weak_ptr<JumpListener>& listener)
 }
 
 void ManualClock::advance(Millis step) {
-  if (step > Millis(0)) {
-    std::unique_lock lock(mutex_);
-    const auto listeners = listeners_;
+  std::unique_lock lock(mutex_);
+  // A listener may join while others are being told, and has to hear of the jump too.
+  std::set<std::weak_ptr<JumpListener>, std::owner_less<>> told;
+  while (step > Millis(0)) {
+    std::vector<std::weak_ptr<JumpListener>> untold;
+    for (const auto& known : listeners_) {
+      if (told.insert(known).second) untold.push_back(known);
+    }
+    if (untold.empty()) break;
     lock.unlock();
-    for (const auto& known : listeners) {
+    for (const auto& known : untold) {
       if (const auto listener = known.lock()) (*listener)(step);
     }
+    lock.lock();
   }
   millis_ += step.count();
 }

@@ -53,7 +53,13 @@ TimePoint ShiftedTime::now() const {
   return std::chrono::floor<Millis>(std::chrono::system_clock::now()) + offset();
 }
 
+void ShiftedTime::announce_jumps_to(const std::weak_ptr<JumpListener>& listener) {
+  const std::lock_guard between_jumps(advancing_);
+  announcer_.announce_jumps_to(listener);
+}
+
 void ShiftedTime::advance(Millis step) {
+  const std::lock_guard no_new_listeners(advancing_);
   announcer_.advance(step);
   const std::lock_guard no_new_calls(turnstile_);
   const std::lock_guard no_calls(jumping_);

@@ -22,9 +22,7 @@ class ShiftedTime final : public Clock {
   explicit ShiftedTime(std::shared_ptr<Store> server) : server_(std::move(server)) {}
 
   TimePoint now() const override;
-  void announce_jumps_to(const std::weak_ptr<JumpListener>& listener) override {
-    announcer_.announce_jumps_to(listener);
-  }
+  void announce_jumps_to(const std::weak_ptr<JumpListener>& listener) override;
 
   void advance(Millis step);
 
@@ -35,6 +33,7 @@ class ShiftedTime final : public Clock {
  private:
   const std::shared_ptr<Store> server_;
   ManualClock announcer_;  // Only its listeners matter.
+  std::mutex advancing_;   // Keeps a listener from joining after an announcement, before its jump.
   std::mutex turnstile_;   // Keeps a stream of calls from starving advance().
   std::shared_mutex jumping_;
   std::atomic<Millis> offset_{Millis(0)};

@@ -1,3 +1,4 @@
+#include <future>
 #include <thread>
 
 #include "contract/observing.h"
@@ -181,6 +182,20 @@ TEST_P(Advancing, ThreadsMayWorkAndAdvanceAtOnce) {
   EXPECT_EQ(items.size(), 100U);
   EXPECT_TRUE(is_about(left("tree"), 900h));
   EXPECT_FALSE(lock.lost());
+}
+
+TEST_P(Advancing, ThreadsThatTakeTheirFirstLockDuringAnAdvanceKeepIt) {
+  std::optional<Lock> lock;
+  std::future<void> locked;
+  // It holds the advance up after its announcement. The thread may lock now, or wait for the jump.
+  const auto listener = std::make_shared<Clock::JumpListener>([&](Millis) {
+    locked = std::async(std::launch::async, [&] { lock = opened_by_url().lock("job"); });
+    locked.wait_for(200ms);
+  });
+  box->store()->settings().clock->announce_jumps_to(listener);
+  box->advance(1h);
+  locked.get();
+  EXPECT_FALSE(lock.value().lost());
 }
 
 using Abandoning = SandboxTest;
