@@ -25,6 +25,7 @@ struct Renewer::Ticket::Task {
   Millis lifetime;
   Renew renew;
   std::atomic<SteadyTime> safe_until;
+  std::atomic<TimePoint> safe_until_injected;    // If the store has an injected clock.
   std::optional<Schedule::iterator> entry = {};  // Guarded by State::mutex.
 };
 
@@ -64,9 +65,14 @@ struct Renewer::State {
     if (!is_scheduled(*task)) return false;
     const SteadyTime safe_until = steady_after(task->lifetime);
     bool held = true;
-    const bool answered =
-        run_reporting(*store, [&] { held = task->renew(task->lifetime + rest_of_jump()); });
-    if (answered && held) task->safe_until = safe_until;
+    const bool answered = run_reporting(*store, [&] {
+      const TimePoint asked = injected_now();
+      const Millis span = task->lifetime + rest_of_jump();
+      held = task->renew(span);
+      if (!held) return;
+      task->safe_until = safe_until;
+      task->safe_until_injected = asked + span;
+    });
 
     const std::lock_guard lock(mutex);
     if (!task->entry) return held;
@@ -83,6 +89,8 @@ struct Renewer::State {
     const std::lock_guard lock(mutex);
     return task.entry.has_value();
   }
+
+  TimePoint injected_now() const { return clock ? clock->now() : TimePoint(); }
 
   // A renewal between a jump's announcement and the jump must not take the extra time back.
   Millis rest_of_jump() {
@@ -123,12 +131,12 @@ Renewer::Renewer(std::shared_ptr<Store> store)
 
 Renewer::~Renewer() = default;
 
-Renewer::Asked Renewer::asking() const {
-  return {SteadyClock::now(), state_->clock ? state_->clock->now() : TimePoint()};
-}
+Renewer::Asked Renewer::asking() const { return {SteadyClock::now(), state_->injected_now()}; }
 
 Renewer::Ticket::Ticket(Renewer& renewer, Millis lifetime, Asked asked, Renew renew)
-    : renewer_(renewer), task_(new Task{lifetime, std::move(renew), asked.steady + lifetime}) {
+    : renewer_(renewer),
+      task_(new Task{lifetime, std::move(renew), asked.steady + lifetime,
+                     asked.injected + lifetime}) {
   State& state = *renewer.state_;
   const SteadyTime due = asked.steady + interval_for(lifetime);
   std::unique_lock lock(state.mutex);
@@ -154,7 +162,8 @@ bool Renewer::Ticket::lost(const std::function<bool()>& is_held) const {
   try {
     return !is_held();
   } catch (const Unavailable&) {
-    return SteadyClock::now() >= task_->safe_until.load();
+    return SteadyClock::now() >= task_->safe_until.load() ||
+           renewer_.state_->injected_now() >= task_->safe_until_injected.load();
   }
 }
 

@@ -132,6 +132,19 @@ TEST_P(Faults, AnOutageCutsAHolderOff) {
   EXPECT_TRUE(lease.lost());
 }
 
+TEST_P(Faults, AHolderThatIsStillCutOffKnowsWhenItsTimeIsUp) {
+  const Lock lock = ns().lock("job", {.ttl = 1h});
+  box->advance(5h);
+  const Lease lease = ns().grant_lease(1h);
+  store().inject(Fault::unavailable());
+  box->advance(30min);
+  EXPECT_FALSE(lock.lost());
+  EXPECT_FALSE(lease.lost());
+  box->advance(30min);
+  EXPECT_TRUE(lock.lost());
+  EXPECT_TRUE(lease.lost());
+}
+
 TEST_P(Faults, AWrapperOfItsOwnCutsOffOneClient) {
   const auto link = std::make_shared<FaultyStore>(box->store());
   const Lock theirs = Domain::open(link, "test").get_namespace("main").lock("a", {.ttl = 1h});
