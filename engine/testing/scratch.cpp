@@ -34,7 +34,7 @@ struct Placement {
   throw std::system_error(error, std::generic_category());
 }
 
-// The child keeps none of the standard streams, for whose end a test runner may be waiting.
+// The child keeps none of our descriptors: a test or its runner may be waiting for one to close.
 pid_t spawn(std::vector<std::string> command, const Placement& placement) {
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
@@ -52,6 +52,7 @@ pid_t spawn(std::vector<std::string> command, const Placement& placement) {
   posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, placement.output.c_str(),
                                    O_WRONLY | O_CREAT, S_IRUSR | S_IWUSR);
   posix_spawn_file_actions_adddup2(&files, STDOUT_FILENO, STDERR_FILENO);
+  posix_spawn_file_actions_addclosefrom_np(&files, STDERR_FILENO + 1);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
   posix_spawnattr_setpgroup(&attributes, placement.group);
 

@@ -1,8 +1,10 @@
 // What a sandbox leaves on the machine, and what it says when it cannot start.
 
 #include <gmock/gmock.h>
+#include <poll.h>
 #include <unistd.h>
 
+#include <array>
 #include <fstream>
 #include <iostream>
 
@@ -99,6 +101,16 @@ TEST_P(Sites, AForkedChildUsesTheStoreAndLeavesItStanding) {
   EXPECT_EQ(box->store()->get("from"), "child");
   box->advance(1h);
   EXPECT_FALSE(box->store()->contains("from"));
+}
+
+TEST_P(Sites, ItsProcessesKeepNoDescriptorOfTheTestOpen) {
+  std::array<int, 2> ends{};
+  ASSERT_EQ(pipe(ends.data()), 0);
+  const Sandbox box(GetParam());
+  close(ends[1]);
+  pollfd reader{.fd = ends[0], .events = POLLIN, .revents = 0};
+  EXPECT_EQ(poll(&reader, 1, 30'000), 1) << "the pipe did not end";
+  close(ends[0]);
 }
 
 TEST_P(Sites, AnyCharacterMayBeInTmpdir) {
