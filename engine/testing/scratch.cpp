@@ -7,6 +7,7 @@
 #include <absl/cleanup/cleanup.h>
 #include <fcntl.h>
 #include <spawn.h>
+#include <sys/un.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -76,6 +77,8 @@ Scratch::Scratch() : owner_(getpid()) {
     name += "/tenure-XXXXXX";
     if (mkdtemp(name.data()) == nullptr) throw_system_error(errno);
     directory_ = name;
+    pin_ = open(name.c_str(), O_PATH | O_CLOEXEC);
+    if (pin_ < 0) throw_system_error(errno);
     start_watcher();
   } catch (const std::system_error& error) {
     clean_up();
@@ -106,6 +109,13 @@ void Scratch::clean_up() noexcept {
     if (!directory_.empty()) std::filesystem::remove_all(directory_, ignored);
   }
   if (pipe_ >= 0) close(pipe_);
+  if (pin_ >= 0) close(pin_);
+}
+
+std::string Scratch::socket_path(std::string_view name) const {
+  std::string plain = directory_ / name;
+  if (plain.size() < sizeof(sockaddr_un::sun_path)) return plain;
+  return cat("/proc/", owner_, "/fd/", pin_, "/", name);
 }
 
 void Scratch::start(std::vector<std::string> command) {

@@ -11,6 +11,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace tenure::engine {
@@ -25,6 +26,9 @@ class Scratch {
   ~Scratch();
 
   const std::filesystem::path& directory() const { return directory_; }
+  // A path to `name` in the directory that fits a socket's address, however long TMPDIR is. The
+  // user's other processes can follow it too.
+  std::string socket_path(std::string_view name) const;
 
   // Starts the program, which is looked up on PATH. Throws std::system_error.
   void start(std::vector<std::string> command);
@@ -37,6 +41,7 @@ class Scratch {
 
   std::filesystem::path directory_;
   pid_t owner_;
+  int pin_ = -1;  // The directory, open.
   int pipe_ = -1;
   std::optional<pid_t> watcher_;  // Also the id of the process group.
   std::optional<pid_t> program_;

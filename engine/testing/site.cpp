@@ -7,7 +7,6 @@
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_replace.h>
-#include <sys/un.h>
 
 #include <atomic>
 #include <system_error>
@@ -48,7 +47,7 @@ class EmbeddedSite final : public Site {
 class RedisSite final : public Site {
  public:
   explicit RedisSite(const std::string& program)
-      : socket_(scratch_.directory() / "redis.sock"), url_(url_of("redis+unix", socket_)) {
+      : socket_(scratch_.socket_path("redis.sock")), url_(url_of("redis+unix", socket_)) {
     start(program);
     time_ = std::make_shared<ShiftedTime>(connect(program));
   }
@@ -63,9 +62,6 @@ class RedisSite final : public Site {
   void jump(Millis step) override { time_->advance(step); }
 
   void start(const std::string& program) {
-    if (socket_.size() >= sizeof(sockaddr_un::sun_path)) {
-      throw Unavailable(cat("the path ", socket_, " is too long for a socket; shorten TMPDIR"));
-    }
     try {
       // One database, since time passes in only one.
       scratch_.start({program, "--port", "0", "--unixsocket", socket_, "--dir",

@@ -131,6 +131,22 @@ TEST_P(Sites, AnyCharacterMayBeInTmpdir) {
   EXPECT_TRUE(fs::is_empty(odd));
 }
 
+TEST_P(Sites, TmpdirMayBeTooLongForASocketsAddress) {
+  const fs::path deep = temporary / std::string(200, 'd');
+  fs::create_directory(deep);
+  Process test(
+      [&] {
+        const Sandbox box(GetParam());
+        Process([&] { return Store::open(box.url())->increment("n") == 1 ? 0 : 2; }).wait();
+        std::cout << box.store()->increment("n") << std::flush;
+        return 0;
+      },
+      {.environment = {"TMPDIR=" + deep.string()}});
+  const ProcessResult result = test.wait();
+  EXPECT_EQ(result.out, "2") << result.err;
+  EXPECT_TRUE(fs::is_empty(deep));
+}
+
 // What starting a sandbox on Redis throws, in a process with this environment.
 std::string failure_of(const std::string& program, const std::string& variable) {
   const auto start = [&] {
@@ -160,10 +176,8 @@ TEST(Starting, AServerThatEndsIsQuotedAndLeavesNothing) {
 
 TEST(Starting, AnUnusableTmpdirIsNamed) {
   const TempDir temporary;
-  const fs::path deep = temporary / std::string(100, 'd');
-  EXPECT_THAT(failure_of("redis-server", "TMPDIR=" + deep.string()), HasSubstr("check TMPDIR"));
-  fs::create_directory(deep);
-  EXPECT_THAT(failure_of("redis-server", "TMPDIR=" + deep.string()), HasSubstr("shorten TMPDIR"));
+  const fs::path absent = temporary / "absent";
+  EXPECT_THAT(failure_of("redis-server", "TMPDIR=" + absent.string()), HasSubstr("check TMPDIR"));
 }
 
 TEST(Starting, TheDomainHasItsNameAndOptions) {
