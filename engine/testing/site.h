@@ -1,5 +1,7 @@
 #pragma once
 
+#include "runtime/process.h"
+
 #include <tenure/testing.h>
 
 #include <memory>
@@ -21,6 +23,10 @@ class Site {
   virtual std::shared_ptr<Store> adopt(std::shared_ptr<Store> opened) { return opened; }
 
   void advance(Millis step) {
+    // A child would move its own copy of the clock, but the deadlines of a server that it shares.
+    if (made_in_ != process_epoch()) {
+      throw InvalidArgument("only the process that made a sandbox can advance it");
+    }
     // A lock is renewed for one jump, and would not outlast two at once.
     const std::lock_guard one_at_a_time(advancing_);
     jump(step);
@@ -29,6 +35,7 @@ class Site {
  private:
   virtual void jump(Millis step) = 0;
 
+  const uint64_t made_in_ = process_epoch();
   std::mutex advancing_;
 };
 

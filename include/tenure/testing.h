@@ -73,7 +73,8 @@ class TENURE_API Sandbox {
   TimePoint now() const;
 
   // Lets `step` pass at once, from zero to 100 years. Locks and leases stay with their holders,
-  // unless those are abandoned or cannot reach the store.
+  // unless those are abandoned or cannot reach the store. It renews them first, so it waits for an
+  // injected delay. In a forked child it throws InvalidArgument.
   void advance(Millis step) const;
 
  private:

@@ -3,6 +3,7 @@
 
 #include "contract/observing.h"
 #include "sandbox_test.h"
+#include "support/process.h"
 
 namespace tenure::test {
 namespace {
@@ -126,6 +127,16 @@ TEST_P(Advancing, AStepOutOfRangeIsRefusedAndTheLongestWorks) {
   box->advance(Lifetime::longest);
   EXPECT_FALSE(ns().contains("n"));
   ns().set("n", 1, Policy::ttl(1h));
+  EXPECT_TRUE(is_about(left("n"), 1h));
+}
+
+TEST_P(Advancing, AForkedChildIsRefused) {
+  ns().set("n", 1, Policy::ttl(1h));
+  Process child([&] {
+    box->advance(1h);
+    return 0;
+  });
+  EXPECT_NE(child.wait().err.find("only the process that made"), std::string::npos);
   EXPECT_TRUE(is_about(left("n"), 1h));
 }
 
