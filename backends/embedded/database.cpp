@@ -3,6 +3,7 @@
 #include "embedded/cold_values.h"
 #include "embedded/commands/commands.h"
 #include "embedded/commands/lone_get.h"
+#include "embedded/report_failure.h"
 #include "embedded/rocksdb/files.h"
 #include "embedded/rocksdb/write_backup.h"
 #include "embedded/rows.h"

@@ -4,6 +4,8 @@
 
 #include <tuple>
 
+#include "embedded/report_failure.h"
+
 namespace tenure::embedded {
 namespace {
 
@@ -65,18 +67,6 @@ void Sweeper::wait_until_due(const std::stop_token& stop) {
   }
   // From here on, a deadline is either seen by the sweep or brings this forward again.
   due_at_ = never;
-}
-
-void report_failure_of(const StoreSettings& settings, absl::FunctionRef<void()> work) {
-  try {
-    work();
-  } catch (const Error& error) {
-    if (settings.on_background_error) settings.on_background_error(error);
-  } catch (const std::exception& error) {
-    if (settings.on_background_error) {
-      settings.on_background_error(Error(std::string("expiry failed: ") + error.what()));
-    }
-  }
 }
 
 }  // namespace tenure::embedded

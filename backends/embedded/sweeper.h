@@ -50,7 +50,4 @@ class Sweeper {
   std::unique_ptr<Worker> worker_ = std::make_unique<Worker>();
 };
 
-// Runs `work` and gives what it throws to the background error callback.
-void report_failure_of(const StoreSettings& settings, absl::FunctionRef<void()> work);
-
 }  // namespace tenure::embedded
