@@ -131,7 +131,9 @@ void Database::backup(const std::string& directory) {
 }
 
 void Database::adopt_after_fork() {
-  keyspace_.adopt_after_fork(/*in_use=*/!std::unique_lock(backup_mutex_, std::try_to_lock));
+  const bool was_in_backup = !std::unique_lock(backup_mutex_, std::try_to_lock);
+  if (was_in_backup) keyspace_.mark_as_torn();
+  keyspace_.adopt_after_fork();
 }
 
 void Database::run(const BatchView& batch, Replies& replies, Access access,

@@ -98,8 +98,8 @@ int64_t Keyspace::now() const {
   return time.time_since_epoch().count();
 }
 
-void Keyspace::adopt_after_fork(bool in_use) {
-  torn_ = torn_ || in_use || garbage_.is_locked();
+void Keyspace::adopt_after_fork() {
+  torn_ = torn_ || garbage_.is_locked();
   for (Shard& shard : shards_) {
     torn_ = torn_ || !std::unique_lock(shard.mutex, std::try_to_lock);
     if (!torn_) shard.waiters.clear();

@@ -94,8 +94,9 @@ class Keyspace {
   int64_t now() const;
 
   // Call in a forked child before anything else. If one of the parent's threads held a lock, the
-  // child's copy is torn, and must be neither used nor destroyed. So it is if `in_use`.
-  void adopt_after_fork(bool in_use);
+  // child's copy is torn, and must be neither used nor destroyed.
+  void adopt_after_fork();
+  void mark_as_torn() { torn_ = true; }
   bool is_torn() const { return torn_; }
 
   // Call before the first new_box_id() whose rows go to disk.

@@ -49,8 +49,9 @@ const CommandSpec* find_command(std::string_view name);
 // The error for a name that find_command() does not know.
 std::string unknown_command(std::string_view name, Args args);
 inline bool fits_arity(int arity, Args args) {
-  const auto words = static_cast<int64_t>(args.size()) + 1;
-  return arity < 0 ? words >= -arity : words == arity;
+  CommandInfo shape{};
+  shape.arity = arity;
+  return shape.accepts(args.size());
 }
 // The error if the first of `args` is an unknown subcommand, or one whose arity they do not fit.
 std::optional<std::string> subcommand_error(const CommandSpec& command, Args args);
