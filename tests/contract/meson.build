@@ -2,6 +2,7 @@
 # file is read even when the tests are off, and builds nothing.
 contract_sources = files(
   'batch_test.cpp',
+  'commands_test.cpp',
   'expiry_test.cpp',
   'key_value_test.cpp',
   'large_batch_test.cpp',
