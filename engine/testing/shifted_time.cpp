@@ -54,6 +54,7 @@ TimePoint ShiftedTime::now() const {
 }
 
 void ShiftedTime::announce_jumps_to(const std::weak_ptr<JumpListener>& listener) {
+  if (is_inherited()) return;
   const std::lock_guard between_jumps(advancing_);
   announcer_.announce_jumps_to(listener);
 }
@@ -68,6 +69,7 @@ void ShiftedTime::advance(Millis step) {
 }
 
 std::shared_lock<std::shared_mutex> ShiftedTime::hold_still() {
+  if (is_inherited()) return {};
   const std::lock_guard lock(turnstile_);
   return std::shared_lock(jumping_);
 }

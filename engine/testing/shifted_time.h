@@ -6,6 +6,8 @@
 // every deadline on the server forward by as much. So for callers a deadline stays where it was,
 // and times that are stored as data, such as the due index and `until` policies, need no change.
 
+#include "runtime/process.h"
+
 #include <tenure/store.h>
 
 #include <atomic>
@@ -31,6 +33,10 @@ class ShiftedTime final : public Clock {
   Millis offset() const { return offset_; }
 
  private:
+  // A forked child never advances, and may find any of the mutexes held for good.
+  bool is_inherited() const { return made_in_ != process_epoch(); }
+
+  const uint64_t made_in_ = process_epoch();
   const std::shared_ptr<Store> server_;
   ManualClock announcer_;  // Only its listeners matter.
   std::mutex advancing_;   // Keeps a listener from joining after an announcement, before its jump.

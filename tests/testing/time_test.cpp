@@ -140,6 +140,16 @@ TEST_P(Advancing, AForkedChildIsRefused) {
   EXPECT_TRUE(is_about(left("n"), 1h));
 }
 
+TEST_P(Advancing, AChildThatIsForkedDuringAnAdvanceCanLock) {
+  const auto listener = std::make_shared<Clock::JumpListener>([&](Millis) {
+    Process child([&] { return ns().try_lock("job") ? 0 : 2; });
+    ASSERT_TRUE(eventually([&] { return !child.running(); }));
+    EXPECT_EQ(child.wait().status, 0) << child.err();
+  });
+  box->store()->settings().clock->announce_jumps_to(listener);
+  box->advance(1h);
+}
+
 TEST_P(Advancing, AnotherSandboxIsUntouched) {
   const Sandbox other({.backend = GetParam(), .domain = "test"});
   EXPECT_EQ(other.domain().namespaces(), std::vector<std::string>{});
