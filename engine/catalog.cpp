@@ -25,21 +25,17 @@ Replies read_settings(const Space& space) {
   return space.store().call(Op::hmget, space.keys().settings(), field::policy, field::fence);
 }
 
-// Deletes a namespace's keys for as long as its record has this mark. Returns false if another
-// process has finished the deletion.
-bool delete_keys(const Space& space, std::string_view mark) {
+// Returns false, and deletes nothing, unless the namespace's record still has this mark.
+bool delete_keys(const Space& space, std::span<const std::string> page, std::string_view mark) {
   const Keys& keys = space.keys();
-  KeyScan scan(space, "*");
-  for (std::vector<std::string> page; scan.next(page);) {
-    for (std::string& key : page) key.insert(0, keys.prefix());
-    std::erase(page, keys.settings());
-    if (page.empty()) continue;
-    Batch batch;
-    batch.guard(expect::equals(mark), Op::hget, keys.settings(), field::policy);
-    batch.add(Op::unlink, page);
-    if (space.store().run(batch).refused()) return false;
-  }
-  return true;
+  std::vector<std::string> doomed;
+  for (const std::string& rest : page) doomed.push_back(cat(keys.prefix(), rest));
+  std::erase(doomed, keys.settings());
+  if (doomed.empty()) return true;
+  Batch batch;
+  batch.guard(expect::equals(mark), Op::hget, keys.settings(), field::policy);
+  batch.add(Op::unlink, doomed);
+  return !space.store().run(batch).refused();
 }
 
 // Raises the domain's record of fencing tokens, so that a namespace of the same name goes on from
@@ -58,18 +54,52 @@ void keep_fence(const Space& space, int64_t fence) {
   }
 }
 
-// Does nothing unless the namespace is marked as being deleted.
-void finish_deletion(const Space& space) {
-  const Replies settings = read_settings(space);
-  const std::string_view mark = settings[0].items()[0].text();
-  if (!mark.starts_with(Space::deleting_prefix)) return;
+// Passes over those that are not marked as being deleted.
+void finish_deletions(const Spaces& candidates) {
+  struct Deletion {
+    std::string mark;
+    int64_t fence;
+    bool is_ours = true;  // Until another process turns out to have finished it.
+  };
+  Spaces spaces;
+  std::vector<Deletion> deletions;
+  for (const auto& space : candidates) {
+    const Replies settings = read_settings(*space);
+    const std::span<const Reply> fields = settings[0].items();
+    if (!fields[0].text().starts_with(Space::deleting_prefix)) continue;
+    spaces.push_back(space);
+    deletions.push_back({std::string(fields[0].text()), to_integer(fields[1].text()).value_or(0)});
+  }
+  const auto remove_all = [&](DomainScan::Of what, const auto& remove) {
+    DomainScan scan(spaces, what);
+    for (DomainScan::Page page; scan.next(page);) {
+      Deletion& deletion = deletions[page.space];
+      deletion.is_ours = deletion.is_ours && remove(*spaces[page.space], page.keys, deletion.mark);
+    }
+  };
   // Erasing the names takes each object whole, and leaves nothing that a handle could write to.
-  if (!erase_all_names(space, mark) || !delete_keys(space, mark)) return;
-  keep_fence(space, to_integer(settings[0].items()[1].text()).value_or(0));
+  remove_all(DomainScan::Of::names, erase_names);
+  remove_all(DomainScan::Of::keys, delete_keys);
+  for (size_t i = 0; i < spaces.size(); ++i) {
+    if (!deletions[i].is_ours) continue;
+    keep_fence(*spaces[i], deletions[i].fence);
+    const std::string& key = spaces[i]->keys().settings();
+    Batch batch;
+    batch.guard(expect::equals(deletions[i].mark), Op::hget, key, field::policy);
+    batch.add(Op::unlink, key);
+    spaces[i]->store().run(batch);
+  }
+}
+
+// Returns false if it is missing, or marked already.
+bool mark_as_deleting(const Space& space) {
+  const std::string& key = space.keys().settings();
   Batch batch;
-  batch.guard(expect::equals(mark), Op::hget, space.keys().settings(), field::policy);
-  batch.add(Op::unlink, space.keys().settings());
-  space.store().run(batch);
+  batch.guard(expect::present(), Op::hget, key, field::policy);
+  batch.guard(expect::lacks_prefix(Space::deleting_prefix), Op::hget, key, field::policy);
+  batch.add(Op::hset, key, field::policy, cat(Space::deleting_prefix, random_token()));
+  batch.mark_as_freeing_memory();
+  return !space.store().run(batch).refused();
 }
 
 void list_namespace(const Space& space) {
@@ -154,35 +184,31 @@ std::optional<Policy> read_namespace(const Space& space) {
   return space.learn_default(policy);
 }
 
-void create_namespace_if_missing(const Space& space, const std::optional<Policy>& default_policy) {
-  Store& store = space.store();
-  finish_deletion(space);
-  const Policy policy = default_policy.value_or(read_domain(store, space.domain_name()));
-  const Replies fence = store.call(Op::hget, domain_key(space.domain_name()), field::fence);
-  list_namespace(space);
+void create_namespace_if_missing(const std::shared_ptr<const Space>& space,
+                                 const std::optional<Policy>& default_policy) {
+  Store& store = space->store();
+  finish_deletions({space});
+  const Policy policy = default_policy.value_or(read_domain(store, space->domain_name()));
+  const Replies fence = store.call(Op::hget, domain_key(space->domain_name()), field::fence);
+  list_namespace(*space);
   Batch batch;
-  batch.guard(expect::absent(), Op::hget, space.keys().settings(), field::policy);
-  batch.add(Op::hset, space.keys().settings(), field::policy, encode_policy(policy), field::fence,
+  batch.guard(expect::absent(), Op::hget, space->keys().settings(), field::policy);
+  batch.add(Op::hset, space->keys().settings(), field::policy, encode_policy(policy), field::fence,
             to_integer(fence[0].text()).value_or(0));
   store.run(batch);
   // A deletion that ended just now may have taken the name off the list again.
-  list_namespace(space);
+  list_namespace(*space);
 }
 
-bool remove_namespace(const Space& space) {
-  Store& store = space.store();
-  const std::string& key = space.keys().settings();
-  Batch batch;
-  batch.guard(expect::present(), Op::hget, key, field::policy);
-  batch.guard(expect::lacks_prefix(Space::deleting_prefix), Op::hget, key, field::policy);
-  batch.add(Op::hset, key, field::policy, cat(Space::deleting_prefix, random_token()));
-  batch.mark_as_freeing_memory();
-  const bool was_there = !store.run(batch).refused();
-
-  finish_deletion(space);
-  store.call(Op::srem, namespaces_key(space.domain_name()), space.name());
-  if (store.contains(key)) list_namespace(space);
-  return was_there;
+size_t remove_namespaces(const Spaces& spaces) {
+  size_t were_there = 0;
+  for (const auto& space : spaces) were_there += mark_as_deleting(*space) ? 1 : 0;
+  finish_deletions(spaces);
+  for (const auto& space : spaces) {
+    space->store().call(Op::srem, namespaces_key(space->domain_name()), space->name());
+    if (space->store().contains(space->keys().settings())) list_namespace(*space);
+  }
+  return were_there;
 }
 
 }  // namespace tenure::engine

@@ -6,7 +6,7 @@
 // A name enters the list before its record is written, and leaves it after the record is gone: the
 // list may have a name too many, never one too few.
 
-#include "layout/space.h"
+#include "names/domain_scan.h"
 
 #include <optional>
 #include <string>
@@ -30,8 +30,9 @@ std::vector<std::string> listed_namespaces(Store& store, std::string_view domain
 // Its default policy, or none if it is missing or being deleted.
 std::optional<Policy> read_namespace(const Space& space);
 // Finishes a deletion that was interrupted first.
-void create_namespace_if_missing(const Space& space, const std::optional<Policy>& default_policy);
-// Returns whether it was there.
-bool remove_namespace(const Space& space);
+void create_namespace_if_missing(const std::shared_ptr<const Space>& space,
+                                 const std::optional<Policy>& default_policy);
+// Returns how many of them were there.
+size_t remove_namespaces(const Spaces& spaces);
 
 }  // namespace tenure::engine

@@ -26,6 +26,13 @@ std::shared_ptr<Space> space_of(const std::shared_ptr<engine::OpenDomain>& domai
   return std::make_shared<Space>(domain->store(), domain->name(), name, domain, domain->activity());
 }
 
+engine::Spaces spaces_of(const std::shared_ptr<engine::OpenDomain>& domain,
+                         const std::vector<std::string>& names) {
+  engine::Spaces spaces;
+  for (const std::string& name : names) spaces.push_back(space_of(domain, name));
+  return spaces;
+}
+
 std::shared_ptr<Space> existing_space(const std::shared_ptr<engine::OpenDomain>& domain,
                                       std::string_view name) {
   std::shared_ptr<Space> space = space_of(domain, name);
@@ -104,7 +111,7 @@ Namespace Domain::ensure_namespace(std::string_view name,
   std::shared_ptr<Space> space = space_of(open_, name);
   std::optional<Policy> stored;
   while (!(stored = engine::read_namespace(*space))) {
-    engine::create_namespace_if_missing(*space, default_policy);
+    engine::create_namespace_if_missing(space, default_policy);
   }
   require_same_default(open_->name(), name, *stored, default_policy);
   return Namespace(std::move(space));
@@ -127,13 +134,13 @@ std::vector<std::string> Domain::namespaces() const {
 }
 
 bool Domain::delete_namespace(std::string_view name) const {
-  return engine::remove_namespace(*space_of(open_, name));
+  return engine::remove_namespaces({space_of(open_, name)}) == 1;
 }
 
 void Domain::destroy() const {
   for (std::vector<std::string> names;
        !(names = engine::listed_namespaces(*store(), name())).empty();) {
-    for (const std::string& listed : names) delete_namespace(listed);
+    engine::remove_namespaces(spaces_of(open_, names));
   }
   engine::remove_domain(*store(), name());
 }
@@ -181,26 +188,20 @@ DomainStats Domain::stats() const {
 }
 
 size_t Domain::run_gc() const {
-  size_t removed = remove_expired_keys(*store());
-  for (const std::string& listed : engine::listed_namespaces(*store(), name())) {
-    removed += engine::collect_garbage(*space_of(open_, listed));
-  }
-  return removed;
+  const size_t expired = remove_expired_keys(*store());
+  return expired +
+         engine::collect_garbage(spaces_of(open_, engine::listed_namespaces(*store(), name())));
 }
 
 size_t Domain::run_gc(std::string_view namespace_name) const {
   const std::shared_ptr<Space> space = existing_space(open_, namespace_name);
   // The store cannot tell whose keys it removes, so they are not counted.
   remove_expired_keys(*store());
-  return engine::collect_garbage(*space);
+  return engine::collect_garbage({space});
 }
 
 std::vector<Problem> Domain::check() const {
-  std::vector<Problem> problems;
-  for (const std::string& listed : namespaces()) {
-    engine::check_namespace(*space_of(open_, listed), problems);
-  }
-  return problems;
+  return engine::find_problems(spaces_of(open_, namespaces()));
 }
 
 }  // namespace tenure

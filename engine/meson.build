@@ -73,6 +73,7 @@ engine_part = static_library(
     'layout/space.cpp',
     'layout/uri.cpp',
     'names/assignment.cpp',
+    'names/domain_scan.cpp',
     'names/listing.cpp',
     'names/lookup.cpp',
     'names/namespace.cpp',

@@ -52,28 +52,27 @@ class DomainCopy {
   using Stage = CopyProgress::Stage;
 
   void fill() {
-    std::vector<std::unique_ptr<Space>> copies;
+    Spaces sources;
+    Spaces targets;
+    std::vector<NamespaceCopy> copies;
     start(Stage::copying);
     for (const auto& [name, settings] : settings_.namespaces) {
-      run_pass(&NamespaceCopy::copy, *copies.emplace_back(target_.create(name, settings)));
+      const Space& from = *sources.emplace_back(std::make_shared<Space>(from_, domain_, name));
+      const Space& to = *targets.emplace_back(target_.create(name, settings));
+      copies.emplace_back(from, to, shift_, [this, &to](size_t keys) { report(to.name(), keys); });
     }
+    using Page = std::span<const LiveKey>;
+    for_each_live_page(sources, [&](size_t i, Page keys) { copies[i].copy(keys); });
     start(Stage::verifying);
-    for (const auto& to : copies) run_pass(&NamespaceCopy::verify, *to);
+    for_each_live_page(sources, [&](size_t i, Page keys) { copies[i].verify(keys); });
+    for_each_live_page(targets, [&](size_t i, Page keys) { copies[i].require_in_source(keys); });
     verified_ = keys_;
 
     start(Stage::finishing);
-    for (const auto& to : copies) {
-      report(to->name(), 0);
-      // Parts of trees that expired halfway, and expired referrers, which nothing would reclaim.
-      collect_garbage(*to);
-      CopyTarget::release(*to);
-    }
+    // Parts of trees that expired halfway, and expired referrers, which nothing would reclaim.
+    collect_garbage(targets);
+    for (const auto& to : targets) CopyTarget::release(*to);
     settings_.require_unchanged(from_, domain_, "copy");
-  }
-
-  void run_pass(void (NamespaceCopy::*pass)() const, const Space& to) {
-    const Space from(from_, domain_, to.name());
-    (NamespaceCopy(from, to, shift_, [&](size_t keys) { report(to.name(), keys); }).*pass)();
   }
 
   // The domain's record stays, so that a program cannot take the target for a new, empty store.
@@ -88,6 +87,7 @@ class DomainCopy {
   void start(Stage stage) {
     stage_ = stage;
     keys_ = 0;
+    report("", 0);
   }
 
   void report(std::string_view name, size_t keys) {

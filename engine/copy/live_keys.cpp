@@ -2,7 +2,6 @@
 
 #include "layout/elements.h"
 #include "layout/names.h"
-#include "names/listing.h"
 #include "upkeep/stored_key.h"
 
 #include <algorithm>
@@ -64,10 +63,12 @@ Piece piece_of(const LiveKey& key, int64_t offset, const Reply& items) {
 
 }  // namespace
 
-void for_each_live_page(const Space& space,
-                        const std::function<void(std::span<const LiveKey>)>& visit) {
-  KeyScan scan(space, "*");
-  for (std::vector<std::string> names; scan.next(names);) visit(live_keys(space, names));
+void for_each_live_page(const Spaces& spaces,
+                        const std::function<void(size_t, std::span<const LiveKey>)>& visit) {
+  DomainScan scan(spaces, DomainScan::Of::keys);
+  for (DomainScan::Page page; scan.next(page);) {
+    visit(page.space, live_keys(*spaces[page.space], page.keys));
+  }
 }
 
 void load_with_roots(Reader& reader, std::span<const std::string_view> names) {

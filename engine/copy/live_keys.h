@@ -1,8 +1,9 @@
 #pragma once
 
-// Reading all that lives in a namespace, a bounded amount at a time.
+// Reading all that lives in namespaces, a bounded amount at a time.
 
 #include "graph/reader.h"
+#include "names/domain_scan.h"
 
 #include <functional>
 #include <span>
@@ -24,9 +25,10 @@ struct LiveKey {
   std::string due_id = {};  // On the record of a root that belongs in the due index.
 };
 
-// Calls `visit` for each page of the namespace's live keys. A page may be empty or repeat a key.
-void for_each_live_page(const Space& space,
-                        const std::function<void(std::span<const LiveKey>)>& visit);
+// Calls `visit` for each page of one namespace's live keys, with that namespace's place among
+// `spaces`. A page may be empty or repeat a key.
+void for_each_live_page(const Spaces& spaces,
+                        const std::function<void(size_t, std::span<const LiveKey>)>& visit);
 
 // Loads, in a few round trips, all that Reader::named needs for these names.
 void load_with_roots(Reader& reader, std::span<const std::string_view> names);

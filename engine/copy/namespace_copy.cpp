@@ -50,31 +50,26 @@ bool has_size(const Piece& piece, int64_t size) {
 
 }  // namespace
 
-void NamespaceCopy::copy() const { for_each_piece(&NamespaceCopy::write); }
-
-void NamespaceCopy::verify() const {
-  for_each_piece(&NamespaceCopy::compare);
-  for_each_live_page(to_, [&](std::span<const LiveKey> keys) {
-    if (!keys.empty()) require_in_source(keys);
-    report_(0);
-  });
+void NamespaceCopy::copy(std::span<const LiveKey> keys) {
+  for_each_piece(keys, &NamespaceCopy::write);
 }
 
-void NamespaceCopy::for_each_piece(Step step) const {
-  PieceReader reader(from_);
-  for_each_live_page(from_, [&](std::span<const LiveKey> keys) {
-    reader.read(keys, [&](std::span<Piece> read) {
-      std::deque<std::string> texts;
-      std::vector<Piece> pieces;
-      for (Piece& piece : read) {
-        if (piece.key->kind == key_kind::record) translate(piece, texts);
-        if (!piece.items.empty()) pieces.push_back(std::move(piece));
-      }
-      if (!pieces.empty()) (this->*step)(pieces);
-      report_(static_cast<size_t>(std::ranges::count(pieces, 0, &Piece::offset)));
-    });
-    if (keys.empty()) report_(0);
+void NamespaceCopy::verify(std::span<const LiveKey> keys) {
+  for_each_piece(keys, &NamespaceCopy::compare);
+}
+
+void NamespaceCopy::for_each_piece(std::span<const LiveKey> keys, Step step) {
+  reader_.read(keys, [&](std::span<Piece> read) {
+    std::deque<std::string> texts;
+    std::vector<Piece> pieces;
+    for (Piece& piece : read) {
+      if (piece.key->kind == key_kind::record) translate(piece, texts);
+      if (!piece.items.empty()) pieces.push_back(std::move(piece));
+    }
+    if (!pieces.empty()) (this->*step)(pieces);
+    report_(static_cast<size_t>(std::ranges::count(pieces, 0, &Piece::offset)));
   });
+  if (keys.empty()) report_(0);
 }
 
 void NamespaceCopy::translate(Piece& record, std::deque<std::string>& texts) const {
@@ -137,6 +132,8 @@ void NamespaceCopy::compare(std::span<const Piece> pieces) const {
 }
 
 void NamespaceCopy::require_in_source(std::span<const LiveKey> copied) const {
+  report_(0);
+  if (copied.empty()) return;
   Batch batch;
   for (const LiveKey& key : copied) batch.add(Op::exists, key.key);
   const Replies found = from_.store().run(batch);

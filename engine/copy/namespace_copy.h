@@ -1,6 +1,6 @@
 #pragma once
 
-// Copies the objects of one namespace, and compares the two sides.
+// Copies the objects of one namespace, and compares the two sides, a page at a time.
 //
 // Nothing is remembered about a key, so that memory stays bounded: the target is the record of what
 // the source held, and a change shows as a difference. A difference in a tree whose deadline has
@@ -21,20 +21,23 @@ class NamespaceCopy {
   NamespaceCopy(const Space& from, const Space& to, Millis shift, Report report)
       : from_(from), to_(to), shift_(shift.count()), report_(std::move(report)) {}
 
-  void copy() const;
+  // These two take a page of the source's keys.
+  void copy(std::span<const LiveKey> keys);
+  // Throws SourceChanged.
+  void verify(std::span<const LiveKey> keys);
 
-  // Throws SourceChanged. Leaves garbage on the target where a tree expired halfway.
-  void verify() const;
+  // Takes a page of the target's keys. Throws SourceChanged. Leaves garbage on the target where a
+  // tree expired halfway.
+  void require_in_source(std::span<const LiveKey> copied) const;
 
  private:
   using Step = void (NamespaceCopy::*)(std::span<const Piece>) const;
 
-  void for_each_piece(Step step) const;
+  void for_each_piece(std::span<const LiveKey> keys, Step step);
   // Makes a record what the target is to hold. `texts` keeps what it has to write anew.
   void translate(Piece& record, std::deque<std::string>& texts) const;
   void write(std::span<const Piece> pieces) const;
   void compare(std::span<const Piece> pieces) const;
-  void require_in_source(std::span<const LiveKey> copied) const;
   // Throws SourceChanged unless this deadline, on the source's clock, has passed.
   void require_expired(const LiveKey& key, std::optional<int64_t> deadline) const;
 
@@ -42,6 +45,7 @@ class NamespaceCopy {
   const Space& to_;
   int64_t shift_;
   Report report_;
+  PieceReader reader_{from_};
 };
 
 }  // namespace tenure::engine

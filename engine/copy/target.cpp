@@ -2,7 +2,6 @@
 
 #include "catalog.h"
 #include "layout/head.h"
-#include "names/listing.h"
 #include "runtime/random.h"
 
 #include <tenure/store_wrapper.h>
@@ -114,22 +113,23 @@ void CopyTarget::release(const Space& claimed) {
 }
 
 void CopyTarget::clear(const std::function<void(std::string_view, size_t)>& removed) const {
-  for (const std::string& name : listed_namespaces(*store_, domain_)) {
-    const std::unique_ptr<Space> claimed = claim(name);
-    const Space& space = *claimed;
-    KeyScan scan(space, "*");
-    for (std::vector<std::string> page; scan.next(page);) {
-      Batch batch;
-      for (const std::string& rest : page) {
-        const std::string key = cat(space.keys().prefix(), rest);
-        if (key != space.keys().copy_claim()) batch.add(Op::unlink, key);
-      }
-      if (!batch.empty()) space.store().run(batch);
-      if (removed) removed(name, page.size());
+  Spaces spaces;
+  for (const std::string& name : listed_namespaces(*store_, domain_)) spaces.push_back(claim(name));
+  DomainScan scan(spaces, DomainScan::Of::keys);
+  for (DomainScan::Page page; scan.next(page);) {
+    const Space& space = *spaces[page.space];
+    Batch batch;
+    for (const std::string& rest : page.keys) {
+      const std::string key = cat(space.keys().prefix(), rest);
+      if (key != space.keys().copy_claim()) batch.add(Op::unlink, key);
     }
-    release(space);
+    if (!batch.empty()) space.store().run(batch);
+    if (removed) removed(space.name(), page.keys.size());
+  }
+  for (const auto& space : spaces) {
+    release(*space);
     Batch unlisting;
-    unlisting.add(Op::srem, namespaces_key(domain_), name);
+    unlisting.add(Op::srem, namespaces_key(domain_), space->name());
     run_as_owner(unlisting);
   }
 }

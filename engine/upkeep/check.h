@@ -1,6 +1,6 @@
 #pragma once
 
-#include "layout/space.h"
+#include "names/domain_scan.h"
 
 #include <tenure/domain.h>
 
@@ -8,7 +8,7 @@
 
 namespace tenure::engine {
 
-// Adds what is wrong in one namespace to `problems`.
-void check_namespace(const Space& space, std::vector<Problem>& problems);
+// What is wrong in the namespaces, in their order.
+std::vector<Problem> find_problems(const Spaces& spaces);
 
 }  // namespace tenure::engine

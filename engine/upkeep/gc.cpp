@@ -7,9 +7,10 @@
 
 #include "graph/transaction.h"
 #include "layout/names.h"
-#include "names/listing.h"
 #include "upkeep/reclaim.h"
 #include "upkeep/stored_key.h"
+
+#include <exception>
 
 namespace tenure::engine {
 namespace {
@@ -192,15 +193,31 @@ class Collector {
 
 }  // namespace
 
-size_t collect_garbage(const Space& space, const std::stop_token& stop) {
-  const size_t reclaimed = reclaim_all_due(space);
-  Collector collector(space);
-  KeyScan scan(space, "*");
-  for (std::vector<std::string> keys; !stop.stop_requested() && scan.next(keys);) {
-    collector.collect_page(keys);
+size_t collect_garbage(const Spaces& spaces, const std::stop_token& stop) {
+  size_t removed = 0;
+  std::exception_ptr damage;
+  const auto reclaim_due = [&](const Space& space) {
+    try {
+      if (!stop.stop_requested()) removed += reclaim_all_due(space);
+    } catch (const Corruption&) {
+      damage = std::current_exception();
+    }
+  };
+  std::vector<Collector> collectors;
+  for (const auto& space : spaces) {
+    reclaim_due(*space);
+    collectors.emplace_back(*space);
   }
-  const bool reclaims_again = collector.left_for_reclaimer() && !stop.stop_requested();
-  return reclaimed + collector.removed() + (reclaims_again ? reclaim_all_due(space) : 0);
+  DomainScan scan(spaces, DomainScan::Of::keys);
+  for (DomainScan::Page page; !stop.stop_requested() && scan.next(page);) {
+    if (!page.keys.empty()) collectors[page.space].collect_page(page.keys);
+  }
+  for (size_t i = 0; i < spaces.size(); ++i) {
+    removed += collectors[i].removed();
+    if (collectors[i].left_for_reclaimer()) reclaim_due(*spaces[i]);
+  }
+  if (damage) std::rethrow_exception(damage);
+  return removed;
 }
 
 }  // namespace tenure::engine

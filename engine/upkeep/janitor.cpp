@@ -71,11 +71,10 @@ SteadyTime Janitor::reclaim_in_background() {
 }
 
 void Janitor::collect_in_background() {
-  for (const std::string& name : listed_namespaces(*store_, domain_)) {
-    if (closing_.stop_requested()) return;
-    run_reporting(*store_,
-                  [&] { collect_garbage(Space(store_, domain_, name), closing_.get_token()); });
-  }
+  run_reporting(*store_, [&] {
+    collect_garbage(spaces_named(store_, domain_, listed_namespaces(*store_, domain_)),
+                    closing_.get_token());
+  });
 }
 
 }  // namespace tenure::engine

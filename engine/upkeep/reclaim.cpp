@@ -226,8 +226,11 @@ ReclaimStep reclaim(const Space& space, size_t limit) {
 }
 
 size_t reclaim_all_due(const Space& space) {
-  const auto due = static_cast<size_t>(
-      space.store().call(Op::zcount, space.keys().due(), "-inf", NowPlus{})[0].integer());
+  Batch counting;
+  counting.add(Op::zcount, space.keys().due(), "-inf", NowPlus{});
+  Replies count;
+  space.read(counting, count, "");
+  const auto due = static_cast<size_t>(count[0].integer());
   size_t removed = 0;
   for (size_t finished = 0; finished < due;) {
     const ReclaimStep step = reclaim(space, most_keys);

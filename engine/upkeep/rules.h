@@ -26,6 +26,9 @@ class Rules {
   // Throws Corruption if a key cannot be read at all.
   std::vector<Finding> check(std::span<const std::string> keys);
 
+  // In all so far. A new Rules would read them again for any of their children.
+  size_t slots_of_large_parents() const { return slots_of_large_parents_; }
+
  private:
   using Counts = absl::flat_hash_map<std::string_view, int64_t>;
 
@@ -71,6 +74,7 @@ class Rules {
   absl::node_hash_map<const Node*, Counts> slots_;
   absl::flat_hash_map<const Node*, const Reply*> members_;
   absl::flat_hash_set<const Node*> acyclic_;
+  size_t slots_of_large_parents_ = 0;
 };
 
 }  // namespace tenure::engine

@@ -93,7 +93,11 @@ void Rules::check_place(const Node& member) {
 const Rules::Counts& Rules::slots_of(const Node& container) {
   if (const auto known = slots_.find(&container); known != slots_.end()) return known->second;
   std::vector<std::string_view> ids;
-  collect_targets(reader_.elements(container), ids);
+  const std::span<const Reply> slots = reader_.elements(container);
+  collect_targets(slots, ids);
+  // A smaller one costs no more to read again than a few records.
+  constexpr size_t large = 32;
+  if (!ids.empty() && slots.size() >= large) slots_of_large_parents_ += slots.size();
   Counts& counts = slots_[&container];
   for (const std::string_view id : ids) ++counts[id];
   return counts;

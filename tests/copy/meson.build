@@ -1,7 +1,13 @@
 visits = manual_programs['visits']
 copy_test = executable(
   'copy_test',
-  files('bad_export_test.cpp', 'copy_test.cpp', 'export_test.cpp', 'moving_test.cpp'),
+  files(
+    'bad_export_test.cpp',
+    'copy_test.cpp',
+    'export_test.cpp',
+    'many_namespaces_test.cpp',
+    'moving_test.cpp',
+  ),
   cpp_args: [
     '-DTENURE_COMMAND="@0@"'.format(tenure_command.full_path()),
     '-DTENURE_VISITS="@0@"'.format(visits.full_path()),

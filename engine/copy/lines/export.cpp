@@ -5,6 +5,8 @@
 
 #include <tenure/json_lines.h>
 
+#include <deque>
+
 namespace tenure {
 namespace engine::lines {
 namespace {
@@ -30,10 +32,12 @@ class DomainExport {
       out_.start(kind::space);
       out_.add(key::space, name);
       finish_with(settings);
-      result.names += read(name, &out_);
+      const Space& space = *spaces_.emplace_back(std::make_shared<Space>(store_, domain_, name));
+      exports_.emplace_back(space, comparison_, [this](size_t objects) { report(objects); });
     }
+    result.names = read(&out_);
     progress_ = {ExportProgress::Stage::verifying, 0};
-    for (const auto& [name, settings] : settings_.namespaces) read(name, nullptr);
+    read(nullptr);
     write_end();
     return result;
   }
@@ -47,13 +51,18 @@ class DomainExport {
     out_.finish();
   }
 
-  uint64_t read(std::string_view name, LineWriter* out) {
-    const Space space(store_, domain_, name);
-    const auto report = [&](size_t objects) {
-      progress_.objects += objects;
-      if (options_.on_progress) options_.on_progress(progress_);
-    };
-    return NamespaceExport(space, comparison_, out, report).run();
+  uint64_t read(LineWriter* out) {
+    uint64_t names = 0;
+    DomainScan scan(spaces_, DomainScan::Of::records);
+    for (DomainScan::Page page; scan.next(page);) {
+      names += exports_[page.space].read(page.keys, out);
+    }
+    return names;
+  }
+
+  void report(size_t objects) {
+    progress_.objects += objects;
+    if (options_.on_progress) options_.on_progress(progress_);
   }
 
   // No import succeeds without this line.
@@ -74,6 +83,8 @@ class DomainExport {
   DomainSettings settings_;
   Comparison comparison_;
   LineWriter out_;
+  Spaces spaces_;
+  std::deque<NamespaceExport> exports_;  // One for each of those.
   ExportProgress progress_{ExportProgress::Stage::writing, 0};
 };
 

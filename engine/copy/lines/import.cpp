@@ -2,8 +2,10 @@
 #include "copy/lines/linker.h"
 #include "copy/lines/object_writer.h"
 #include "copy/lines/words.h"
+#include "copy/live_keys.h"
 #include "copy/target.h"
 #include "layout/names.h"
+#include "upkeep/gc.h"
 #include "values/quote.h"
 
 #include <tenure/json_lines.h>
@@ -143,15 +145,34 @@ class DomainImport {
 
   void link(int64_t exported_at) {
     progress_ = {ImportProgress::Stage::linking, 0};
+    Spaces with_expired;
+    for (const auto& [name, imported] : spaces_) {
+      if (imported.has_expired_by(exported_at)) with_expired.push_back(imported.space);
+    }
+    remove_expired(with_expired, exported_at);
+    Spaces with_garbage;
     for (const auto& [name, imported] : spaces_) {
       Linker linker(*imported.space, input_, exported_at,
                     [&](size_t references) { report(references); });
-      if (imported.first_deadline >= 0 && imported.first_deadline <= exported_at) {
-        linker.remove_expired();
+      if (linker.run() || imported.has_expired_by(exported_at)) {
+        with_garbage.push_back(imported.space);
       }
-      linker.run();
-      CopyTarget::release(*imported.space);
     }
+    collect_garbage(with_garbage);
+    for (const auto& [name, imported] : spaces_) CopyTarget::release(*imported.space);
+  }
+
+  // Trees that expired before the export ended may be incomplete, and must not live on by a slower
+  // clock.
+  void remove_expired(const Spaces& spaces, int64_t exported_at) {
+    for_each_live_page(spaces, [&](size_t space, std::span<const LiveKey> page) {
+      Batch batch;
+      for (const LiveKey& key : page) {
+        if (key.deadline >= 0 && key.deadline <= exported_at) batch.add(Op::unlink, key.key);
+      }
+      if (!batch.empty()) spaces[space]->store().run(batch);
+      report(0);
+    });
   }
 
   void remove_all() const {
@@ -168,8 +189,12 @@ class DomainImport {
   }
 
   struct Imported {
-    std::unique_ptr<Space> space;
+    std::shared_ptr<const Space> space;
     int64_t first_deadline = -1;
+
+    bool has_expired_by(int64_t time) const {
+      return first_deadline >= 0 && first_deadline <= time;
+    }
   };
 
   const ImportOptions& options_;

@@ -3,7 +3,6 @@
 #include "copy/lines/cycles.h"
 #include "copy/live_keys.h"
 #include "layout/slot.h"
-#include "upkeep/gc.h"
 
 #include <algorithm>
 
@@ -19,19 +18,7 @@ Node* find(Reader& reader, std::string_view name, std::string_view id) {
 
 }  // namespace
 
-void Linker::remove_expired() {
-  has_garbage_ = true;
-  for_each_live_page(space_, [&](std::span<const LiveKey> page) {
-    Batch batch;
-    for (const LiveKey& key : page) {
-      if (key.deadline >= 0 && key.deadline <= expired_until_) batch.add(Op::unlink, key.key);
-    }
-    if (!batch.empty()) space_.store().run(batch);
-    report_(0);
-  });
-}
-
-void Linker::run() {
+bool Linker::run() {
   for_each_page(notes_.references, [&](std::span<const Note> page) {
     link(page);
     report_(page.size());
@@ -46,7 +33,7 @@ void Linker::run() {
     }
   }
   space_.store().call(Op::unlink, notes_.places, notes_.waiting, notes_.ready);
-  if (has_garbage_) collect_garbage(space_);
+  return has_garbage_;
 }
 
 void Linker::for_each_page(const std::string& list,

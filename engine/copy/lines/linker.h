@@ -4,7 +4,7 @@
 // any write does, and refuses input that would break a rule of ownership.
 //
 // An object may be missing because it expired during the export, since, or just now. Each note says
-// from when that is possible, and what is left of such a tree is collected at the end.
+// from when that is possible, and what is left of such a tree is garbage.
 
 #include "copy/lines/notes.h"
 #include "copy/lines/reader.h"
@@ -27,12 +27,8 @@ class Linker {
         report_(std::move(report)),
         expired_until_(exported_at) {}
 
-  // Removes the trees that expired before the export ended. They may be incomplete, and must not
-  // live on by a slower clock.
-  void remove_expired();
-
-  // Throws InvalidArgument, naming a line.
-  void run();
+  // Throws InvalidArgument, naming a line. Returns whether expiry has left garbage to collect.
+  bool run();
 
  private:
   void for_each_page(const std::string& list, absl::FunctionRef<void(std::span<const Note>)> visit);

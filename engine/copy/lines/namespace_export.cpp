@@ -3,15 +3,11 @@
 #include "copy/settings.h"
 #include "layout/elements.h"
 #include "layout/slot.h"
-#include "names/listing.h"
 #include "runtime/random.h"
 
 namespace tenure::engine::lines {
 namespace {
 
-// Redis repeats a few of the latest keys if its table shrinks during a scan. Any other repeat
-// counts as a change.
-constexpr size_t keys_to_remember = 2000;
 constexpr int64_t fields_of_a_scalar = 4;
 // PEXPIRETIME's answer for an absent key.
 constexpr int64_t expired_meanwhile = -2;
@@ -42,35 +38,24 @@ void drop_self_contained(Reader& reader, std::vector<LiveObject>& objects) {
 
 }  // namespace
 
-uint64_t NamespaceExport::run() {
-  KeyScan scan(space_, cat(key_kind::record, "*"));
-  for (std::vector<std::string> keys; scan.next(keys);) {
-    drop_repeats(keys);
-    if (survives_damage([&] { read_page(keys); })) continue;
-    // A name that is assigned between two reads can look like damage, but only real damage throws
-    // again. Either way the export has failed, so it does no harm that lines are repeated.
-    read_page(keys);
-    throw_source_changed("export", cat("an object in ", space_.name()));
-  }
-  return names_;
+uint64_t NamespaceExport::read(std::span<const std::string> records, LineWriter* out) {
+  uint64_t names = 0;
+  if (survives_damage([&] { names = read_page(records, out); })) return names;
+  // A name that is assigned between two reads can look like damage, but only real damage throws
+  // again. Either way the export has failed, so it does no harm that lines are repeated.
+  read_page(records, out);
+  throw_source_changed("export", cat("an object in ", space_.name()));
 }
 
-void NamespaceExport::drop_repeats(std::vector<std::string>& keys) {
-  if (recent_keys_.size() >= keys_to_remember) older_keys_ = std::exchange(recent_keys_, {});
-  std::erase_if(keys, [&](const std::string& key) {
-    return older_keys_.contains(key) || !recent_keys_.insert(key).second;
-  });
-}
-
-void NamespaceExport::read_page(std::span<const std::string> keys) {
+uint64_t NamespaceExport::read_page(std::span<const std::string> records, LineWriter* out) {
   Reader reader(space_, "", Reader::Guards::off);
-  if (out_ != nullptr) printer_.emplace(space_, *out_);
-  std::vector<std::string_view> names(keys.begin(), keys.end());
-  for (std::string_view& name : names) name.remove_prefix(key_kind::record.size());
+  if (out != nullptr) printer_.emplace(space_, *out);
+  const std::vector<std::string_view> names(records.begin(), records.end());
   load_with_roots(reader, names);
 
   std::vector<LiveObject> with_contents;
   size_t count = 0;
+  uint64_t named = 0;
   for (const std::string_view name : names) {
     const Record& record = reader.record(name);
     const Node* node = reader.named(name);
@@ -80,7 +65,7 @@ void NamespaceExport::read_page(std::span<const std::string> keys) {
     note(object.deadline, {record.name, record.head_text, record.owner, record.rev, record.refrev,
                            record.created, record.updated});
     ++count;
-    if (!is_anonymous(record.name)) ++names_;
+    if (!is_anonymous(record.name)) ++named;
     if (node != nullptr && !record.is(Head::Kind::alias)) {
       with_contents.push_back(object);
     } else if (printer_) {
@@ -90,7 +75,9 @@ void NamespaceExport::read_page(std::span<const std::string> keys) {
   if (!printer_) drop_self_contained(reader, with_contents);
   read_contents(reader, with_contents);
   if (printer_) printer_->finish();
+  printer_.reset();
   report_(count);
+  return named;
 }
 
 void NamespaceExport::read_contents(Reader& reader, std::span<const LiveObject> objects) {
@@ -158,7 +145,7 @@ void NamespaceExport::take_elements(const LiveObject& object, const Piece& piece
 }
 
 void NamespaceExport::note(int64_t deadline, std::initializer_list<std::string_view> fact) {
-  comparison_.note(out_ != nullptr ? Reading::first : Reading::second, deadline, fact);
+  comparison_.note(printer_ ? Reading::first : Reading::second, deadline, fact);
 }
 
 }  // namespace tenure::engine::lines
