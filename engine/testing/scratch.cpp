@@ -73,8 +73,9 @@ void reap(pid_t child) { TEMP_FAILURE_RETRY(waitpid(child, nullptr, 0)); }
 
 Scratch::Scratch() : owner_(getpid()) {
   try {
-    std::string name = std::filesystem::absolute(std::filesystem::temp_directory_path());
-    name += "/tenure-XXXXXX";
+    // Canonical, since a URL's path cannot start with two slashes.
+    std::string name =
+        std::filesystem::canonical(std::filesystem::temp_directory_path()) / "tenure-XXXXXX";
     if (mkdtemp(name.data()) == nullptr) throw_system_error(errno);
     directory_ = name;
     pin_ = open(name.c_str(), O_PATH | O_CLOEXEC);

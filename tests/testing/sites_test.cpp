@@ -147,6 +147,17 @@ TEST_P(Sites, TmpdirMayBeTooLongForASocketsAddress) {
   EXPECT_TRUE(fs::is_empty(deep));
 }
 
+TEST_P(Sites, TmpdirMayStartWithTwoSlashes) {
+  Process test(
+      [&] {
+        Sandbox(GetParam()).store()->set("k", "v");
+        return 0;
+      },
+      {.environment = {"TMPDIR=/" + temporary.path().string()}, .directory = temporary.path()});
+  EXPECT_EQ(test.wait().status, 0) << test.err();
+  EXPECT_TRUE(fs::is_empty(temporary.path()));
+}
+
 // What starting a sandbox on Redis throws, in a process with this environment.
 std::string failure_of(const std::string& program, const std::string& variable) {
   const auto start = [&] {
