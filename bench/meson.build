@@ -13,6 +13,7 @@ topics = files(
   'redis_trees.cpp',
   'reopen.cpp',
   'round_trips.cpp',
+  'sandbox.cpp',
   'serving.cpp',
   'store_get.cpp',
   'store_set.cpp',

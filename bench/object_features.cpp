@@ -1,6 +1,10 @@
 // The rows of the survey in object_survey.cpp.
 
 #include <benchmark/benchmark.h>
+#include <tenure/inspect.h>
+#include <tenure/json_lines.h>
+
+#include <sstream>
 
 #include "object_scene.h"
 
@@ -55,7 +59,29 @@ void share_widely(In in) {
   in.scratch.set("fans", Array(std::vector<Value>(static_cast<size_t>(in.containers), fan)));
 }
 
+void ignore(const Description& one) { benchmark::DoNotOptimize(&one); }
+void inspect_names(In in) { Inspector(in.domain, "crowd").describe_each(in.crowd.names(), ignore); }
+void inspect_entries(In in) {
+  const Inspector inspector(in.domain, "main");
+  inspector.describe_entries(inspector.describe("records").value(), SIZE_MAX, ignore);
+}
+
+void export_lines(In in) {
+  std::ostringstream out;
+  export_domain(in.domain.store(), in.domain.name(), out);
+  in.lines = std::move(out).str();
+}
+void prepare_import(In in) {
+  Domain::open(in.domain.store(), "imported").destroy();
+  export_lines(in);
+}
+void import_lines(In in) {
+  std::istringstream lines(in.lines);
+  import_domain(in.domain.store(), lines, {.domain = "imported"});
+}
+
 constexpr auto constant = std::to_array<Feature>({
+    {"domain.stats", [](In in) { in.domain.stats(); }},
     {"ns.get", [](In in) { in.crowd.get(in.key()); }},
     {"ns.find_absent", [](In in) { in.crowd.find("absent"); }},
     {"ns.contains", [](In in) { in.crowd.contains(in.key()); }},
@@ -228,6 +254,12 @@ constexpr auto linear = std::to_array<Feature>({
     {"upkeep.reclaim_small_trees", reclaim, make_small_trees},
     {"upkeep.gc", [](In in) { in.domain.run_gc(); }},
     {"upkeep.check", [](In in) { in.domain.check(); }},
+
+    {"inspect.names", inspect_names},
+    {"inspect.entries", inspect_entries},
+    {"lines.export", export_lines},
+    // Last, since the copy that it leaves slows every scan.
+    {"lines.import", import_lines, prepare_import},
 });
 
 }  // namespace

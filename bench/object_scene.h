@@ -32,7 +32,8 @@ struct ObjectScene {
   Value deep_job = Map{{"id", 7}, {"args", Array{1, 2}}, {"options", Map{{"retries", 3}}}};
   Value few = ValueSet{"a", "b", Workload::key(1)};
   Value plain_list, plain_dict, plain_set, plain_jobs, plain_records;
-  std::string json;  // Of plain_jobs.
+  std::string json;   // Of plain_jobs.
+  std::string lines;  // The domain's last export.
 
   Domain domain;
   Namespace ns = domain.ensure_namespace("main");
