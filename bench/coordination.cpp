@@ -8,7 +8,7 @@
 
 #include "placement.h"
 #include "site.h"
-#include "support/store_wrapper.h"
+#include "support/counting_store.h"
 #include "targets.h"
 
 namespace tenure::bench {

@@ -7,7 +7,7 @@
 #include <map>
 
 #include "object_scene.h"
-#include "support/store_wrapper.h"
+#include "support/counting_store.h"
 #include "survey.h"
 #include "targets.h"
 

@@ -5,7 +5,7 @@
 
 #include "redis_peer.h"
 #include "site.h"
-#include "support/store_wrapper.h"
+#include "support/counting_store.h"
 #include "targets.h"
 #include "workload.h"
 

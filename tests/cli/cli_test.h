@@ -5,14 +5,13 @@
 #include <string>
 #include <vector>
 
+#include "support/backend.h"
 #include "support/process.h"
 #include "support/redis_server.h"
 #include "support/temp_dir.h"
 
 // A memory: store ends with each run of the command, so it is left out.
-#define TENURE_ON_LASTING_BACKENDS(suite)                                        \
-  INSTANTIATE_TEST_SUITE_P(Backends, suite, testing::Values("rocksdb", "redis"), \
-                           [](const auto& backend) { return backend.param; })
+#define TENURE_ON_LASTING_BACKENDS(suite) TENURE_ON_BACKENDS(suite, "rocksdb", "redis")
 
 namespace tenure::test {
 

@@ -4,8 +4,8 @@
 #include <thread>
 
 #include "objects/objects.h"
+#include "support/counting_store.h"
 #include "support/process.h"
-#include "support/store_wrapper.h"
 
 namespace tenure::test {
 namespace {

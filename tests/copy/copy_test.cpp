@@ -1,9 +1,10 @@
 // From a store whose clock is three days behind, to each backend.
 
+#include <tenure/store_wrapper.h>
+
 #include "copy/interfering.h"
 #include "copy/shop.h"
 #include "support/backend.h"
-#include "support/store_wrapper.h"
 
 namespace tenure::test {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <functional>
+#include <tenure/store_wrapper.h>
 
-#include "support/store_wrapper.h"
+#include <functional>
 
 namespace tenure::test {
 

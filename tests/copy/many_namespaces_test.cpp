@@ -2,12 +2,12 @@
 
 #include <tenure/inspect.h>
 #include <tenure/json_lines.h>
+#include <tenure/store_wrapper.h>
 
 #include <sstream>
 
 #include "copy/shop.h"
 #include "support/backend.h"
-#include "support/store_wrapper.h"
 
 namespace tenure::test {
 namespace {

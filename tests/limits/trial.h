@@ -2,14 +2,13 @@
 
 // Tries a call that should be refused in a child process, under a cap on its memory.
 
+#include <tenure/store_wrapper.h>
 #include <tenure/tenure.h>
 
 #include <atomic>
 #include <functional>
 #include <string>
 #include <vector>
-
-#include "support/store_wrapper.h"
 
 namespace tenure::test {
 

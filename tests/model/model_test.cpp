@@ -7,13 +7,13 @@
 //                             every fifth of those
 
 #include <tenure/json_lines.h>
+#include <tenure/store_wrapper.h>
 
 #include <iostream>
 
 #include "driver.h"
 #include "objects/objects.h"
 #include "support/setting.h"
-#include "support/store_wrapper.h"
 
 namespace tenure::test {
 namespace {

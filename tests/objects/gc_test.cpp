@@ -1,8 +1,9 @@
 // GC and check(), mostly on data that is damaged by hand through the Store.
 
+#include <tenure/store_wrapper.h>
+
 #include "objects.h"
 #include "support/process.h"
-#include "support/store_wrapper.h"
 
 namespace tenure::test {
 namespace {

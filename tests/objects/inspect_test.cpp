@@ -3,7 +3,7 @@
 #include <tenure/inspect.h>
 
 #include "objects.h"
-#include "support/store_wrapper.h"
+#include "support/counting_store.h"
 
 namespace tenure::test {
 namespace {

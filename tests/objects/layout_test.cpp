@@ -1,7 +1,8 @@
 // The keys and the bytes that objects are stored as.
 
+#include <tenure/store_wrapper.h>
+
 #include "objects.h"
-#include "support/store_wrapper.h"
 
 namespace tenure::test {
 namespace {

@@ -1,8 +1,8 @@
 #include "objects.h"
 
-#include <thread>
+#include <tenure/store_wrapper.h>
 
-#include "support/store_wrapper.h"
+#include <thread>
 
 namespace tenure::test {
 namespace {

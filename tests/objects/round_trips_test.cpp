@@ -1,7 +1,7 @@
 // How many calls the object model makes to its store, and how much it reads.
 
 #include "objects.h"
-#include "support/store_wrapper.h"
+#include "support/counting_store.h"
 
 namespace tenure::test {
 namespace {

@@ -5,6 +5,8 @@
 
 #include <stdexcept>
 
+#include "support/resp.h"
+
 namespace tenure::test {
 
 std::string Frame::bytes() const {
@@ -30,14 +32,7 @@ WirePeer::WirePeer(const std::string& socket_path)
 WirePeer::~WirePeer() { std::fclose(stream_); }
 
 void WirePeer::send(const std::vector<std::string>& words) {
-  std::string request = "*" + std::to_string(words.size()) + "\r\n";
-  for (const std::string& word : words) {
-    request.append("$")
-        .append(std::to_string(word.size()))
-        .append("\r\n")
-        .append(word)
-        .append("\r\n");
-  }
+  const std::string request = encode(words);
   if (::send(fileno(stream_), request.data(), request.size(), MSG_NOSIGNAL) !=
       std::ssize(request)) {
     throw std::runtime_error("cannot send " + words[0]);

@@ -21,7 +21,7 @@
 
 namespace tenure::test {
 
-// The names in `test_backends` in meson.build, and "cold", a directory under a tiny max_memory.
+// Every kind in backend.cpp. Most suites run on those of `test_backends` in meson.build.
 std::vector<std::string> backend_names();
 
 // Where one test's data lives. Each kind of backend has one.

@@ -1,6 +1,7 @@
 #include "support/backend_kinds.h"
 
 #include <tenure/server.h>
+#include <tenure/store_wrapper.h>
 #include <tenure/testing.h>
 
 #include <algorithm>
@@ -12,7 +13,6 @@
 #include "support/redis_cluster.h"
 #include "support/redis_server.h"
 #include "support/sentinel_group.h"
-#include "support/store_wrapper.h"
 #include "support/temp_dir.h"
 
 namespace tenure::test {

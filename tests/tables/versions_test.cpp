@@ -1,6 +1,7 @@
 // Readers and writers of a table beside each other, and how much a read fetches.
 
-#include "support/store_wrapper.h"
+#include <tenure/store_wrapper.h>
+
 #include "tables.h"
 
 namespace tenure::test {

@@ -6,7 +6,7 @@
 #include "examples/colour.h"
 #include "examples/counter.h"
 #include "objects/objects.h"
-#include "support/store_wrapper.h"
+#include "support/counting_store.h"
 
 namespace tenure::test {
 namespace {
