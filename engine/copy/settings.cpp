@@ -38,7 +38,8 @@ void DomainSettings::require_unchanged(const std::shared_ptr<Store>& store, std:
 
 void throw_source_changed(std::string_view work, std::string_view what_differs) {
   throw SourceChanged(cat("the source changed during the ", work, ": ", what_differs,
-                          " differs from what was read; stop the writers and ", work, " again"));
+                          " differs from what was read; stop the writers and ", work, " again, or ",
+                          work, " from a backup"));
 }
 
 }  // namespace tenure::engine

@@ -37,8 +37,8 @@ struct ExportResult {
 // read. Memory does not grow with the number of objects or the size of a container.
 //
 // The lines show the domain as it was at one instant. If a write gets in the way of that, this
-// throws SourceChanged. It throws NotFound if the store lacks the domain, and StorageError if `out`
-// fails. What a failed export has written cannot be imported.
+// throws SourceChanged; renewing a lock or a lease is none. It throws NotFound if the store lacks
+// the domain, and StorageError if `out` fails. What a failed export has written cannot be imported.
 TENURE_API ExportResult export_domain(const std::shared_ptr<Store>& store, std::string_view domain,
                                       std::ostream& out, const ExportOptions& options = {});
 

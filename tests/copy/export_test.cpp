@@ -241,6 +241,29 @@ TEST_P(Exporting, ExpiryAtAnyMomentOfTheExportIsNoChange) {
   }
 }
 
+TEST_P(Exporting, RenewingALeaseAtAnyMomentIsNoChangeButRevokingItIs) {
+  const Lock lock = ns.lock("ada", {.ttl = 1h});
+  Lease lease = ns.grant_lease(1min);
+  ns.set("leader", Map{{"peers", Array{1}}}, lease);
+  ns.set("term", 7, lease);
+  ns.set("chief", ns.dict("leader"));
+  ns.set("holder", Array{ns.dict("leader")});
+  for (int call = 0;; call += 2) {
+    SCOPED_TRACE(call);
+    const auto from = std::make_shared<Interfering>(source, call, [&] { time->advance(40s); });
+    const std::string text = exported(from);
+    if (!from->acted()) break;
+    import_text(store, text);
+    expect_same(shop, store);
+    target().destroy();
+  }
+  const auto revoke = [&](const ExportProgress& progress) {
+    if (progress.objects > 0) lease.revoke();
+  };
+  std::ostringstream out;
+  EXPECT_THROW(export_domain(source, "shop", out, {revoke}), SourceChanged);
+}
+
 TEST_P(Exporting, AnImportThatLosesItsStoreShowsNoDomainAndTheNextOneCleansUp) {
   struct Failing final : StoreWrapper {
     using StoreWrapper::StoreWrapper;

@@ -12,8 +12,6 @@ constexpr int64_t fields_of_a_scalar = 4;
 // PEXPIRETIME's answer for an absent key.
 constexpr int64_t expired_meanwhile = -2;
 
-int64_t deadline_of(const Node& node) { return node.was.root->record->deadline; }
-
 std::string_view field_of(const Piece& record, std::string_view name) {
   for (size_t i = 0; i + 1 < record.items.size(); i += 2) {
     if (record.items[i] == name) return record.items[i + 1];
@@ -60,7 +58,8 @@ uint64_t NamespaceExport::read_page(std::span<const std::string> records, LineWr
     const Record& record = reader.record(name);
     const Node* node = reader.named(name);
     if (node == nullptr && !record.is(Head::Kind::lease)) continue;
-    const LiveObject object{&record, node, node != nullptr ? deadline_of(*node) : record.deadline};
+    const LiveObject object{&record, node,
+                            deadline_of(node != nullptr ? *node->was.root->record : record)};
     if (object.deadline == expired_meanwhile) continue;
     note(object.deadline, {record.name, record.head_text, record.owner, record.rev, record.refrev,
                            record.created, record.updated});
@@ -131,17 +130,27 @@ void NamespaceExport::take_scalar(const LiveObject& object, const Piece& record)
 }
 
 void NamespaceExport::take_elements(const LiveObject& object, const Piece& piece, Reader& reader) {
-  absl::flat_hash_map<std::string_view, const Node*> targets;
+  absl::flat_hash_map<std::string_view, int64_t> targets;
   for (const std::string_view text : piece.items) {
     const std::string_view id = target_of(text);
     const Node* target = id.empty() ? nullptr : reader.node(id);
-    if (target == nullptr || deadline_of(*target) == expired_meanwhile) continue;
-    targets.emplace(id, target);
-    if (target->was.root->id == object.node->was.root->id) continue;
+    if (target == nullptr) continue;
+    const int64_t deadline = deadline_of(*target->was.root->record);
+    if (deadline == expired_meanwhile) continue;
+    const bool is_own_tree = target->was.root->id == object.node->was.root->id;
+    targets.emplace(id, is_own_tree ? -1 : deadline);
     // This container's `rev` does not cover what its line says about another tree.
-    note(earlier(object.deadline, deadline_of(*target)), {object.node->id, id});
+    if (!is_own_tree) note(earlier(object.deadline, deadline), {object.node->id, id});
   }
   if (printer_) printer_->add_elements(object, piece, targets);
+}
+
+int64_t NamespaceExport::deadline_of(const Record& root) {
+  const bool is_lease = root.is(Head::Kind::lease);
+  const bool is_leased = is_lease || root.head.policy.kind() == Policy::Kind::leased;
+  if (!is_leased || root.deadline < 0) return root.deadline;
+  const std::string lease = is_lease ? std::string(root.name) : lease_name(root.head.policy);
+  return lease_deadlines_.try_emplace(lease, root.deadline).first->second;
 }
 
 void NamespaceExport::note(int64_t deadline, std::initializer_list<std::string_view> fact) {

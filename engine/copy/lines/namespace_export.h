@@ -5,11 +5,16 @@
 // The first reading writes the lines, and the second only compares. A container's `rev` changes
 // with its elements, and is read before them the first time. So if the readings agree, the lines
 // show the instant between them.
+//
+// A lease's holder renews it however idle it is. So a lease and its objects keep the first deadline
+// that was read for any of them, as if the holder had stopped then.
 
 #include "copy/lines/comparison.h"
 #include "copy/lines/object_printer.h"
 #include "copy/live_keys.h"
 #include "graph/reader.h"
+
+#include <absl/container/flat_hash_map.h>
 
 #include <functional>
 
@@ -33,6 +38,8 @@ class NamespaceExport {
   void take_scalar(const LiveObject& object, const Piece& record);
   // `reader` has loaded what the piece points to.
   void take_elements(const LiveObject& object, const Piece& piece, Reader& reader);
+  // Of a root, a scalar or a lease.
+  int64_t deadline_of(const Record& root);
   void note(int64_t deadline, std::initializer_list<std::string_view> fact);
 
   const Space& space_;
@@ -40,6 +47,7 @@ class NamespaceExport {
   std::optional<ObjectPrinter> printer_;  // During a page of the first reading.
   Report report_;
   PieceReader pieces_{space_};
+  absl::flat_hash_map<std::string, int64_t> lease_deadlines_;  // By the lease's name.
 };
 
 }  // namespace tenure::engine::lines

@@ -33,9 +33,8 @@ void ObjectPrinter::print_scalar(const LiveObject& object, std::string_view text
   out_.finish();
 }
 
-void ObjectPrinter::add_elements(
-    const LiveObject& container, const Piece& piece,
-    const absl::flat_hash_map<std::string_view, const Node*>& targets) {
+void ObjectPrinter::add_elements(const LiveObject& container, const Piece& piece,
+                                 const absl::flat_hash_map<std::string_view, int64_t>& targets) {
   if (container_ != &container) finish();
   container_ = &container;
   const size_t per_entry = piece.items_per_entry();
@@ -47,9 +46,7 @@ void ObjectPrinter::add_elements(
     bytes_ += bytes;
     texts_.insert(texts_.end(), entry.begin(), entry.end());
     if (const auto found = targets.find(target_of(entry.back())); found != targets.end()) {
-      const Node& root = *found->second->was.root;
-      const bool is_own_tree = root.id == container.node->was.root->id;
-      deadlines_.emplace(found->first, is_own_tree ? -1 : root.record->deadline);
+      deadlines_.emplace(found->first, found->second);
     }
   }
 }

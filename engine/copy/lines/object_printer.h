@@ -26,9 +26,9 @@ class ObjectPrinter {
   void print_scalar(const LiveObject& object, std::string_view text);
 
   // Follows the container's earlier pieces directly. `container` must stay until finish().
-  // `targets` holds the live containers that the piece points to, by id.
+  // `targets` holds, by id, the Target::deadline of each live container that the piece points to.
   void add_elements(const LiveObject& container, const Piece& piece,
-                    const absl::flat_hash_map<std::string_view, const Node*>& targets);
+                    const absl::flat_hash_map<std::string_view, int64_t>& targets);
   // Writes what is held back.
   void finish();
 
