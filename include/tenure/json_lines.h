@@ -75,4 +75,9 @@ struct ImportResult {
 TENURE_API ImportResult import_domain(const std::shared_ptr<Store>& store, std::istream& in,
                                       const ImportOptions& options = {});
 
+// The same, but the store is opened only once the first line has proved to be an export's. So a
+// wrong file makes no directory.
+TENURE_API ImportResult import_domain(const std::function<std::shared_ptr<Store>()>& open_store,
+                                      std::istream& in, const ImportOptions& options = {});
+
 }  // namespace tenure

@@ -101,6 +101,9 @@ TEST_F(ExportCommand, ImportNamesTheFileAndTheLine) {
   url = "rocksdb:other";
   expect_failure({"import", "none.jsonl"}, 2, "cannot read none.jsonl");
   expect_failure({"import", "data"}, 2, "it is a directory");
+  std::ofstream(directory / "plain.json") << R"({"cart": ["tea"]})";
+  expect_failure({"import", "plain.json"}, 2, "line 1: this is not the first line of an export");
+  expect_failure({"import"}, 2, "it is empty");
   EXPECT_FALSE(fs::exists(directory / "other"));
 }
 

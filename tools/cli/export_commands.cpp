@@ -60,8 +60,6 @@ ImportResult import_with_progress(const Arguments& arguments, const Session& ses
   std::istream in(&file);
   ImportOptions options{.input_name = file.name()};
   if (arguments.has("--domain")) options.domain = arguments["--domain"];
-  const std::shared_ptr<Store> store = session.open_whole_store();
-  catch_interruptions();
   ProgressLine line;
   options.on_progress = [&](const ImportProgress& progress) {
     throw_if_interrupted();
@@ -70,7 +68,12 @@ ImportResult import_with_progress(const Arguments& arguments, const Session& ses
     const auto stage = static_cast<size_t>(progress.stage);
     line.show(stages.at(stage), progress.count, nouns.at(stage));
   };
-  return import_domain(store, in, options);
+  const auto open_store = [&] {
+    std::shared_ptr<Store> store = session.open_whole_store();
+    catch_interruptions();
+    return store;
+  };
+  return import_domain(open_store, in, options);
 }
 
 void import_command(const Arguments& arguments, const Session& session) {

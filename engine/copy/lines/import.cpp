@@ -48,15 +48,24 @@ Start read_start(LineReader& input) {
   return {domain, take_settings(fields)};
 }
 
+using OpenStore = std::function<std::shared_ptr<Store>()>;
+
+std::shared_ptr<Store> opened(const OpenStore& open_store) {
+  std::shared_ptr<Store> store = open_store ? open_store() : nullptr;
+  if (store == nullptr) throw InvalidArgument("an import needs a store");
+  return store;
+}
+
 class DomainImport {
  public:
-  DomainImport(const std::shared_ptr<Store>& store, std::istream& in, const ImportOptions& options)
+  DomainImport(const OpenStore& open_store, std::istream& in, const ImportOptions& options)
       : options_(options),
         input_(in, options.input_name),
         start_(input_.placing([&] { return read_start(input_); })),
         result_{options.domain.value_or(start_.domain)},
-        started_at_(store->now().time_since_epoch().count()),
-        target_(store, result_.domain) {}
+        store_(opened(open_store)),
+        started_at_(store_->now().time_since_epoch().count()),
+        target_(store_, result_.domain) {}
 
   ImportResult run() {
     try {
@@ -201,6 +210,7 @@ class DomainImport {
   LineReader input_;
   Start start_;
   ImportResult result_;
+  std::shared_ptr<Store> store_;
   int64_t started_at_;
   CopyTarget target_;
   std::map<std::string, Imported> spaces_;
@@ -213,9 +223,13 @@ class DomainImport {
 
 ImportResult import_domain(const std::shared_ptr<Store>& store, std::istream& in,
                            const ImportOptions& options) {
-  if (store == nullptr) throw InvalidArgument("an import needs a store");
+  return import_domain([&] { return store; }, in, options);
+}
+
+ImportResult import_domain(const engine::lines::OpenStore& open_store, std::istream& in,
+                           const ImportOptions& options) {
   if (options.domain) engine::check_scope_name("domain", *options.domain);
-  return engine::lines::DomainImport(store, in, options).run();
+  return engine::lines::DomainImport(open_store, in, options).run();
 }
 
 }  // namespace tenure
