@@ -50,6 +50,9 @@ TEST_F(ExportCommand, GoesThroughAFileOrTheStandardStreams) {
   const std::string text = output({"export", "--domain", "shop"});
   EXPECT_EQ(output({"import", "--domain", "staging"}, text),
             "imported the domain staging: 1 namespace, 1 name\n");
+  const ProcessResult checked = tenure({"import", "shop.jsonl", "--url", "memory:"});
+  EXPECT_EQ(checked.out, "imported the domain shop: 1 namespace, 1 name\n");
+  EXPECT_EQ(checked.err, "tenure: a memory: store ends with this command, so nothing is kept\n");
   url = "rocksdb:other";
   EXPECT_EQ(output({"import", "shop.jsonl"}), "imported the domain shop: 1 namespace, 1 name\n");
   EXPECT_EQ(output({"get", "s/numbers", "--domain", "shop"}), std::string(numbers) + "\n");

@@ -91,7 +91,7 @@ TEST_F(Usage, EveryCommandReadsAUrlAsTheLibraryDoes) {
 TEST_F(Usage, ACopyToMemoryIsRefusedAndAnyOtherSaysThatWritersMustBeStopped) {
   output({"set", "a/b", "1"});
   EXPECT_PRED_FORMAT2(testing::IsSubstring, "only if the source's writers were stopped",
-                      output({"copy", "-", "rocksdb:copy"}));
+                      tenure({"copy", "-", "rocksdb:copy"}).err);
   for (const char* target : {"memory:", " Memory:name?max_memory=1GB"}) {
     expect_failure({"copy", "-", target}, 2, "the copy would be lost");
     expect_failure({"--url", target, "copy", "rocksdb:copy", "-"}, 2, "the copy would be lost");

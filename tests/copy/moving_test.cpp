@@ -44,7 +44,10 @@ TEST_P(MovingToAServer, FromRocksDbToRedisToThisBackendAndBackRunningOneProgramO
   for (const std::string& to : {redis.url(), url(), first + "-again"}) {
     const ProcessResult result = copy(from, to);
     ASSERT_EQ(result.status, 0) << result.err;
-    EXPECT_EQ(result.err, "") << "progress is for terminals";
+    EXPECT_EQ(result.err,
+              "tenure: the copy is complete only if the source's writers were stopped: a write "
+              "made during or after verifying may be missing\n")
+        << "progress is for terminals";
     EXPECT_PRED_FORMAT2(testing::IsSubstring, "shop: 4 namespaces", result.out);
     expect_same(Domain::open(from, "shop"), Store::open(to));
     cart += "," + std::to_string(++visit);

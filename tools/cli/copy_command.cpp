@@ -50,7 +50,7 @@ void copy(const Arguments& arguments, const Session& session) {
   const CopyResult result = copy_with_progress(on(session, arguments["FROM_URL"]), to);
   print_line("copied and verified the domain " + session.target().domain + ": " +
              counted(result.namespaces, "namespace") + ", " + counted(result.keys, "key"));
-  print_line(
+  print_message(
       "the copy is complete only if the source's writers were stopped: a write made during or "
       "after verifying may be missing");
 }

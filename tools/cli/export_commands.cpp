@@ -81,8 +81,9 @@ void import_command(const Arguments& arguments, const Session& session) {
   print_line(
       "imported " + summary(result.domain, result.namespaces, result.names) +
       (result.expired > 0 ? ", without " + std::to_string(result.expired) + " expired" : ""));
-  if (session.is_in_memory())
-    print_line("a memory: store ends with this command, so nothing is kept");
+  if (session.is_in_memory()) {
+    print_message("a memory: store ends with this command, so nothing is kept");
+  }
 }
 
 }  // namespace
