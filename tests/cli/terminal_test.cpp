@@ -1,10 +1,15 @@
 // What the commands show while they wait for a store.
 
+#include <tenure/server.h>
+#include <tenure/tenure.h>
+
 #include <fcntl.h>
 #include <unistd.h>
 
 #include <array>
+#include <atomic>
 #include <cstdlib>
+#include <thread>
 
 #include "cli_test.h"
 
@@ -61,6 +66,32 @@ TEST_F(LongWork, ShowsActivityOnlyOnATerminalAndErasesIt) {
     EXPECT_EQ(seen.wait().status, 0) << screen.text();
     EXPECT_TRUE(eventually([&] { return screen.text().ends_with("\r\x1b[K"); })) << command;
     EXPECT_EQ(unseen.wait().err, "");
+  }
+}
+
+TEST_F(LongWork, OnAWholeDomainCountsKeys) {
+  // Each page of a scan reads the clock, so the work lasts until it has been seen.
+  struct SlowClock final : Clock {
+    TimePoint now() const override {
+      if (is_slow) std::this_thread::sleep_for(Millis(100));
+      return TimePoint(Millis(1));
+    }
+    std::atomic<bool> is_slow = false;
+  };
+  const auto clock = std::make_shared<SlowClock>();
+  const auto store = Store::open("memory:?active_expiry=off", {.clock = clock});
+  const Server server(store);
+  url = server.url();
+  output({"set", "s/a", "1"});
+  for (int i = 0; i < 50'000; ++i) store->set("tenure:{default:s}:other" + std::to_string(i), "");
+  for (const std::string command : {"gc", "check"}) {
+    Screen screen;
+    clock->is_slow = true;
+    Process seen({"sh", "-c", "exec \"$0\" " + command + " 2>" + screen.device(), TENURE_COMMAND},
+                 {.environment = {"TENURE_URL=" + url}, .directory = directory.path()});
+    EXPECT_TRUE(eventually([&] { return screen.text().find(" keys") != std::string::npos; }));
+    clock->is_slow = false;
+    EXPECT_EQ(seen.wait().status, 0) << screen.text();
   }
 }
 

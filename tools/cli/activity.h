@@ -13,7 +13,7 @@ class Activity {
  public:
   explicit Activity(std::string what, std::string noun = {});
 
-  void count_one() { ++count_; }
+  void count(uint64_t more = 1) { count_ += more; }
   // Erases the line, as the destructor does.
   void stop() { thread_ = {}; }
 

@@ -61,7 +61,7 @@ class Listing {
   }
 
   void add_cells(const std::vector<std::string>& cells) {
-    activity_.count_one();
+    activity_.count();
     table_->add(cells);
   }
 
@@ -73,7 +73,7 @@ class Listing {
 
  private:
   void before_output() {
-    activity_.count_one();
+    activity_.count();
     if (!goes_to_file_) activity_.stop();
   }
 
