@@ -2,6 +2,7 @@
 
 #include "graph/snapshot.h"
 #include "layout/elements.h"
+#include "layout/limits.h"
 #include "layout/slot.h"
 
 #include <algorithm>
@@ -20,7 +21,7 @@ std::optional<std::string> step_to(Type container, const Value& key) {
 }
 
 void Homes::load(std::vector<const Node*> level) {
-  while (!level.empty()) {
+  for (int height = 0; height < max_depth && !level.empty(); ++height) {
     std::vector<std::string_view> ids;
     for (const Node* node : level) {
       if (is_id(node->was.owner)) ids.push_back(node->was.owner);
@@ -60,7 +61,7 @@ Uri Homes::of(const Node& node) const {
   for (auto step = steps_.end(); (step = steps_.find({top->was.owner, top->id})) != steps_.end();) {
     const Node* owner = searched_.at(top->was.owner);
     // Reads from different times could make a cycle.
-    if (owner->was.depth >= top->was.depth) break;
+    if (owner->was.depth >= top->was.depth || std::ssize(home.steps) == max_depth) break;
     home.steps.push_back(step->second);
     top = owner;
   }

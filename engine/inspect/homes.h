@@ -3,7 +3,8 @@
 // Finds paths such as sessions/ada/cart for anonymous containers.
 //
 // A record names its owner, but not the slot, so each step has to be searched for. Only an owner's
-// first page is, which bounds the cost. A path that cannot go further up starts at an id.
+// first page is, and only as many levels as a write can nest, which bounds the cost. A path that
+// cannot go further up starts at an id.
 
 #include "graph/reader.h"
 

@@ -1,6 +1,7 @@
 #include "graph/reader.h"
 #include "inspect/descriptions.h"
 #include "inspect/entries.h"
+#include "layout/limits.h"
 #include "layout/names.h"
 
 #include <tenure/inspect.h>
@@ -54,7 +55,13 @@ std::vector<Description> Inspector::describe_owners(const Description& object) c
   }
   std::ranges::reverse(names);
   std::vector<Description> owners;
-  describe_each(names, [&](const Description& owner) { owners.push_back(owner); });
+  describe_each(names, [&](const Description& owner) {
+    Description& kept = owners.emplace_back(owner);
+    // Past the depth of any write, paths would take far more memory than the objects.
+    if (owners.size() + engine::max_depth < names.size()) {
+      kept.home = Uri{space_->domain_name(), space_->name(), owner.canonical_name};
+    }
+  });
   return owners;
 }
 

@@ -43,7 +43,8 @@ struct Description {
   std::string owner = {};
   std::string root = {};
   // Where its owner keeps it, as in sessions/ada/cart. The path starts at an anonymous name if a
-  // step is no string or index, or would have to be searched for in a large container.
+  // step is no string or index or would have to be searched for in a large container, and it may
+  // in a tree of over 512 levels.
   Uri home = {};
   TimePoint created_at = {};
   TimePoint updated_at = {};

@@ -134,6 +134,51 @@ TEST_P(Inspecting, TreeStaysShortForDeepWideAndSharedObjects) {
   EXPECT_THAT(output({"tree", bottom}), HasSubstr("└── ... 92 more owners\n"));
 }
 
+TEST_P(Inspecting, ATreeDeeperThanAnyWriteIsShownInParts) {
+  constexpr int levels = 1100;
+  const auto id = [](int level) {
+    return "~l" + std::string(18, 'A') + std::to_string(level + 1000);
+  };
+  std::string file;
+  const auto add = [&](const Map& line) { file += to_json(line) + "\n"; };
+  add({{"kind", "tenure-export"},
+       {"version", 1},
+       {"domain", "default"},
+       {"default_policy", "permanent"},
+       {"fence", 0}});
+  add({{"kind", "namespace"}, {"namespace", "s"}, {"default_policy", "permanent"}, {"fence", 0}});
+  for (int level = 1; level <= levels; ++level) {
+    Map line =
+        level == 1
+            ? Map{{"name", "deep"}, {"policy", "permanent"}}
+            : Map{{"owner", id(level - 1)}, {"root", "deep"}, {"root_id", id(1)}, {"depth", level}};
+    const Value inner = level == levels ? Value(1) : Value(Map{{"$ref", id(level + 1)}});
+    for (const auto& [key, value] : Map{{"kind", "list"},
+                                        {"namespace", "s"},
+                                        {"id", id(level)},
+                                        {"created_at", 0},
+                                        {"value", Array{inner}}}) {
+      line.insert_or_assign(key, value);
+    }
+    add(line);
+  }
+  add({{"kind", "alias"}, {"namespace", "s"}, {"name", "bottom"}, {"target", id(levels)}});
+  add({{"kind", "end"}, {"time", 0}});
+  output({"import"}, file);
+
+  for (const char* end : {"s/deep", "s/bottom"}) {
+    const std::string picture = output({"tree", end, "--depth", "all", "--entries", "all"});
+    EXPECT_LT(std::ranges::count(picture, '\n'), Value::max_depth + 10);
+    EXPECT_TRUE(picture.ends_with("(... is over 512 levels away; give a TARGET nearer to it)\n"));
+  }
+  const Value bottom = from_json(output({"ls", "-l", "s", "--json"})).as<Array>()[0];
+  const auto home = bottom.as<Map>().at("home").as<std::string>();
+  EXPECT_TRUE(home.starts_with("s/" + id(levels - Value::max_depth) + "/0/0"));
+  EXPECT_EQ(output({"get", home}), "[1]\n");
+  expect_failure({"get", "s/deep"}, 2, "more than 512 levels");
+  output({"check"});
+}
+
 TEST_P(Inspecting, LongListingsLineUp) {
   {
     const Namespace ns = open();

@@ -47,8 +47,8 @@ class Outliner {
 
  private:
   size_t allow(uint64_t size, size_t depth) {
-    if (size > 0 && depth >= limits_.depth) {
-      met_.depth = true;
+    if (size > 0 && depth >= std::min<size_t>(limits_.depth, Value::max_depth)) {
+      (depth == Value::max_depth ? met_.nesting : met_.depth) = true;
       return 0;
     }
     const size_t wanted = std::min<uint64_t>(size, limits_.width);

@@ -32,6 +32,8 @@ struct LimitsMet {
   bool depth = false;
   bool width = false;
   bool entries = false;
+  // Value::max_depth, which no flag lifts. Letting go, or an import, can make a deeper tree.
+  bool nesting = false;
 };
 
 // Both read a level at a time, so the limit on entries falls on the deepest ones.

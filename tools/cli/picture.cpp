@@ -84,11 +84,12 @@ std::string draw_descent(const Picture& picture, size_t depth, LimitsMet& met) {
               object_text(what));
   };
   std::span<const Description> owners = picture.owners;
+  depth = std::min<size_t>(depth, Value::max_depth);
   if (owners.size() > 1 && owners.size() - 1 > depth) {
     draw_object(owners.front());
     draw_step("... " + counted(owners.size() - 1 - depth, "more owner"));
     owners = owners.last(depth);
-    met.depth = true;
+    (depth == Value::max_depth ? met.nesting : met.depth) = true;
   }
   for (const Description& owner : owners) draw_object(owner);
   draw_object(top);
@@ -96,6 +97,10 @@ std::string draw_descent(const Picture& picture, size_t depth, LimitsMet& met) {
 }
 
 void explain(const LimitsMet& met, const OutlineLimits& limits) {
+  if (met.nesting) {
+    print_line("(... is over " + std::to_string(Value::max_depth) +
+               " levels away; give a TARGET nearer to it)");
+  }
   std::vector<std::string> flags;
   if (met.depth) flags.push_back("--depth " + std::to_string(limits.depth));
   if (met.width) flags.push_back("--width " + std::to_string(limits.width));
