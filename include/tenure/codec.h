@@ -15,8 +15,9 @@
 //                 static Value encode(const T&);
 //                 static T decode(const Value&);         The value may be live.
 //
-// A name follows the rules of Custom. A container type is stored as a plain dict or list that
-// carries its name as a mark, so it needs no code for references or lifetimes.
+// A name follows the rules of Custom. Tenure keeps "duration", "table", "series" and all that start
+// with "tenure." for its own types. A container type is stored as a plain dict or list that carries
+// its name as a mark, so it needs no code for references or lifetimes.
 
 #include <tenure/dict.h>
 #include <tenure/export.h>
@@ -82,6 +83,18 @@ TENURE_API const std::string& payload_of(std::string_view name, const Value& val
 template <class T>
 concept Named = requires { std::string_view(Codec<T>::name); };
 
+// Custom takes these names, so that any process can copy a value of a later release's type.
+constexpr bool is_reserved_type_name(std::string_view name) {
+  return name.starts_with("tenure.") || name == "duration" || name == "table" || name == "series";
+}
+
+// Whether the type's Codec is Tenure's own, and so may have such a name.
+template <class T>
+inline constexpr bool is_built_in = false;
+
+template <class T>
+concept HasReservedName = Named<T> && !is_built_in<T> && is_reserved_type_name(Codec<T>::name);
+
 template <class T>
 using Encoded = std::remove_cvref_t<decltype(Codec<T>::encode(std::declval<const T&>()))>;
 
@@ -97,6 +110,8 @@ inline Value plain(const Value& value) {
 template <class T>
   requires requires { &Codec<T>::decode; } || HasCodec<T>
 struct Convert<T> {
+  static_assert(!HasReservedName<T>, "This Codec's name is reserved for a type of Tenure's own.");
+
   static Value to(const T& object) {
     if constexpr (!Named<T>) {
       static_assert(std::same_as<Encoded<T>, Value>,

@@ -25,9 +25,11 @@
 #include <utility>
 #include <vector>
 
-// Goes in the struct's public part, after the fields. It takes the struct, a type name as for
-// Custom, and 1 to 256 fields.
+// Goes in the struct's public part, after the fields. It takes the struct, a type name as for a
+// Codec, and 1 to 256 fields.
 #define TENURE_RECORD(Struct, type_name, ...)                                       \
+  static_assert(!::tenure::detail::is_reserved_type_name(type_name),                \
+                "This record's name is reserved for a type of Tenure's own.");      \
   using TenureRecord = Struct;                                                      \
   static constexpr std::string_view tenure_name() { return type_name; }             \
   static constexpr auto tenure_fields() {                                           \

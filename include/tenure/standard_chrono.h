@@ -52,6 +52,9 @@ To exact_duration(From from) {
       "microseconds, so round one with std::chrono::floor");
 }
 
+template <class Rep, class Period>
+inline constexpr bool is_built_in<std::chrono::duration<Rep, Period>> = true;
+
 }  // namespace detail
 
 template <class Rep, class Period>

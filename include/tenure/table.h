@@ -101,6 +101,11 @@ class TENURE_API Series : public TypedHandle<Dict> {
 };
 
 template <>
+inline constexpr bool detail::is_built_in<Frame> = true;
+template <>
+inline constexpr bool detail::is_built_in<SeriesData> = true;
+
+template <>
 struct TENURE_API Codec<Frame> {
   using Handle = Table;
   static constexpr std::string_view name = "table";

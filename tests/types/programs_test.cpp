@@ -52,6 +52,14 @@ TEST(Mistakes, TheCompilerSaysWhatToDo) {
       TENURE_RECORD(Row, "row", listed, items);
       void validate() const {}
     };
+    struct Seats { int count; TENURE_RECORD(Seats, "table", count); };
+    struct Later {};
+    template <> struct tenure::Codec<Later> {
+      static constexpr std::string_view name = "tenure.later";
+      static std::string encode(const Later&);
+      static Later decode(std::string_view);
+    };
+    tenure::Value later() { return Later(); }
     using Live = tenure::LiveRecord<Row>;
     void a(const tenure::Value& value) { value.as<Unknown>(); }
     tenure::Value b() { return std::vector<Unknown>(); }
@@ -67,7 +75,8 @@ TEST(Mistakes, TheCompilerSaysWhatToDo) {
   EXPECT_NE(result.status, 0);
   EXPECT_MENTIONS(result.err, "cannot read this type", "cannot store this element's type",
                   "needs a `name`", "not among the fields", "escape validate()",
-                  "Only a container field");
+                  "Only a container field", "record's name is reserved",
+                  "Codec's name is reserved");
 }
 
 }  // namespace
