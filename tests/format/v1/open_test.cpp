@@ -198,6 +198,7 @@ class Format1 : public testing::TestWithParam<std::string> {
     EXPECT_EQ(shop().check(), std::vector<Problem>{});
     if (GetParam() == "export") return;
     for (const char* prefix : {"first:", "second:", "last:"}) expect_keys(prefix);
+    EXPECT_TRUE(store->get("past a seal") == std::string(size_t{256} << 10, 's'));
   }
 
   void reopen() {
@@ -261,6 +262,16 @@ TEST_P(Format1Store, KeepsALockAnUnfinishedCopyAndKeysThatCanGrow) {
   reopen();
   EXPECT_EQ(texts(Op::lrange, "first:large list", 0, 1), (Texts{"new", "first"}));
   EXPECT_EQ(store->call(Op::getrange, "last:chunks", 5999, -1)[0].text(), "b!");
+}
+
+TEST_P(Format1Store, TellsHowLongAnErasedTreeHasWaited) {
+  const std::string due = "tenure:{shop:objects}:due";
+  // That leaves the erased tree alone in the backlog, whatever the date is.
+  store->call(Op::zremrangebyscore, due, 1, "+inf");
+  const TimePoint written = shop().get_namespace("objects").object("visits").created_at();
+  const DomainStats stats = shop().stats();
+  EXPECT_EQ(stats.backlog, 1U);
+  EXPECT_LT(abs(stats.lag - std::max(store->now() - written, Millis(0))), 1min);
 }
 
 INSTANTIATE_TEST_SUITE_P(Files, Format1Store, testing::Values("rocksdb", "redis"),

@@ -201,7 +201,11 @@ Held write_last(const Domain& shop, const std::function<void()>& let_a_second_pa
   for (ScanPage page = redis->scan("", "*", 1000); !page.cursor.empty();) {
     page = redis->scan(page.cursor, "*", 1000);
   }
-  // As a crash does, this leaves the journal unfolded.
+  // This does not fit in the journal's segment, which is sealed. As a crash does, the exit leaves
+  // the journal unfolded, provided that it overtakes the fold: both segments must be left.
+  for (Store* store : {redis.get(), embedded.store().get()}) {
+    store->set("past a seal", std::string(size_t{256} << 10, 's'));
+  }
   std::_Exit(0);
 }
 
