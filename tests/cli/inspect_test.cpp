@@ -134,6 +134,11 @@ TEST_P(Inspecting, TreeStaysShortForDeepWideAndSharedObjects) {
   EXPECT_THAT(output({"tree", bottom}), HasSubstr("└── ... 92 more owners\n"));
 }
 
+TEST_P(Inspecting, TreeSpellsAKeyAlikeAboveAndBelowItsTarget) {
+  output({"set", "s/a", R"({"0": [{"": [1]}]})"});
+  EXPECT_EQ(output({"tree", "s/a/0/0/"}), output({"tree", "s/a"}));
+}
+
 TEST_P(Inspecting, ATreeDeeperThanAnyWriteIsShownInParts) {
   constexpr int levels = 1100;
   const auto id = [](int level) {

@@ -4,6 +4,8 @@
 
 #include <absl/strings/str_join.h>
 
+#include <algorithm>
+
 #include "output.h"
 #include "progress.h"
 #include "wording.h"
@@ -69,6 +71,11 @@ void draw_entries(const Branch& branch, const std::string& indent) {
   }
 }
 
+bool is_in_list(const Description& what, const Picture& picture) {
+  const auto owner = std::ranges::find(picture.owners, what.owner, &Description::canonical_name);
+  return owner != picture.owners.end() && owner->type == Type::list;
+}
+
 // Draws the owners and the top, each under the one before. Returns the indent of the top's entries.
 std::string draw_descent(const Picture& picture, size_t depth, LimitsMet& met) {
   const Description& top = picture.top.description;
@@ -80,7 +87,10 @@ std::string draw_descent(const Picture& picture, size_t depth, LimitsMet& met) {
   };
   const auto draw_object = [&](const Description& what) {
     const bool has_key = indent && !what.home.steps.empty();
-    draw_step((has_key ? shortened(as_part(what.home.steps.back())) : as_target(what.home)) + ": " +
+    const auto key = [&](const std::string& step) {
+      return is_in_list(what, picture) ? step : shortened(key_text(step));
+    };
+    draw_step((has_key ? key(what.home.steps.back()) : as_target(what.home)) + ": " +
               object_text(what));
   };
   std::span<const Description> owners = picture.owners;
