@@ -15,7 +15,7 @@ namespace {
 
 // Readers are kept across pages, so that a large parent is not read again for each of its children.
 // They are dropped once they have read as much as it would cost to start again, within these bounds
-// on memory. A record takes some 2 KiB, with what is read along with it.
+// on memory. A record takes some 3 KiB, with what is read along with it.
 constexpr size_t least_records_kept = 10'000;
 constexpr size_t most_records_kept = 200'000;
 // Starting again may repeat the costliest page, which must be a small part of the work in between.

@@ -103,9 +103,9 @@ TEST_P(ManyNamespaces, DamageInOneDoesNotKeepGarbageInTheOthers) {
 
 TENURE_ON_EVERY_BACKEND(ManyNamespaces);
 
-using LongNames = ManyNamespaces;
+using LargeNamespaces = ManyNamespaces;
 
-TEST_P(LongNames, ThatAreTooManyToGatherAreAllExported) {
+TEST_P(LargeNamespaces, AreExportedWholeThoughTheirKeysAreTooManyToGather) {
   constexpr size_t names_each = 300;
   for (const std::string& space : shop.namespaces()) {
     const Namespace ns = shop.get_namespace(space);
@@ -116,7 +116,17 @@ TEST_P(LongNames, ThatAreTooManyToGatherAreAllExported) {
   EXPECT_EQ(import_domain(store, lines).names, namespace_count * (names_each + 3));
 }
 
-TENURE_ON_BACKENDS(LongNames, "memory");
+TEST_P(LargeNamespaces, AreCheckedWholeThoughTheirRecordsAreTooManyToKeep) {
+  constexpr size_t names_each = 700;
+  for (const std::string& space : shop.namespaces()) {
+    const Namespace ns = shop.get_namespace(space);
+    for (size_t i = 0; i < names_each; ++i) ns.set(std::to_string(i), i);
+    shop.store()->call(Op::rpush, "tenure:{shop:" + space + "}:raw:orphan", "1");
+  }
+  EXPECT_EQ(shop.check().size(), namespace_count);
+}
+
+TENURE_ON_BACKENDS(LargeNamespaces, "memory");
 
 }  // namespace
 }  // namespace tenure::test
