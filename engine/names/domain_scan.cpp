@@ -12,7 +12,7 @@ constexpr size_t most_gathered_bytes = size_t{4} << 20;
 // Redis repeats a few of the latest keys if its table shrinks during a scan.
 constexpr size_t keys_to_remember = 2000;
 
-size_t bytes_of(const std::string& key) { return sizeof(key) + key.size(); }
+size_t bytes_of(const std::string& key) { return sizeof(std::string) + key.size(); }
 
 }  // namespace
 
