@@ -5,8 +5,12 @@ cxx.has_header('boost/version.hpp', required: true)
 
 # Asio is headers only, and Debian 12 ships no pkg-config file for it.
 cxx.has_header('asio/version.hpp', required: true)
-# With Asio's deprecated forms, a call also returns the error code that it fills in.
-asio_args = '-DASIO_NO_DEPRECATED'
+asio_args = [
+  # With Asio's deprecated forms, a call also returns the error code that it fills in.
+  '-DASIO_NO_DEPRECATED',
+  # Asio finds this only after a standard header. Files that disagreed would mix new and free.
+  '-DASIO_HAS_STD_ALIGNED_ALLOC=1',
+]
 
 subdir('store')
 subdir('embedded')
