@@ -71,14 +71,11 @@ void export_lines(In in) {
   export_domain(in.domain.store(), in.domain.name(), out);
   in.lines = std::move(out).str();
 }
-void prepare_import(In in) {
-  Domain::open(in.domain.store(), "imported").destroy();
-  export_lines(in);
-}
 void import_lines(In in) {
   std::istringstream lines(in.lines);
   import_domain(in.domain.store(), lines, {.domain = "imported"});
 }
+void drop_import(In in) { Domain::open(in.domain.store(), "imported").destroy(); }
 
 constexpr auto constant = std::to_array<Feature>({
     {"domain.stats", [](In in) { in.domain.stats(); }},
@@ -258,8 +255,7 @@ constexpr auto linear = std::to_array<Feature>({
     {"inspect.names", inspect_names},
     {"inspect.entries", inspect_entries},
     {"lines.export", export_lines},
-    // Last, since the copy that it leaves slows every scan.
-    {"lines.import", import_lines, prepare_import},
+    {"lines.import", import_lines, export_lines, drop_import},
 });
 
 }  // namespace

@@ -67,6 +67,7 @@ struct Feature {
   const char* name;
   Step run;
   Step prepare = nullptr;  // Before each run, and not timed.
+  Step finish = nullptr;   // The same after it.
 };
 
 // Those whose cost should not depend on the scene's size, and those that may be linear in it.

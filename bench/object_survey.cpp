@@ -80,6 +80,7 @@ class Stage {
       const double seconds = std::chrono::duration<double>(Stopwatch::now() - begun).count();
       state.SetIterationTime(seconds);
       times.push_back(seconds);
+      if (feature.finish != nullptr) feature.finish(scene_);
     }
     // Of so few iterations, one that loses its core would decide the mean.
     const double median = median_of(std::move(times));

@@ -14,7 +14,9 @@ class Usage : public CliTest {
 
 TEST_F(Usage, EveryCommandHasHelpWithAnExample) {
   const std::string overview = output({"--help"});
-  std::istringstream lines(overview.substr(overview.find("Subcommands:")));
+  // Later versions of CLI11 write their headings in capitals.
+  const size_t heading = std::min(overview.find("Subcommands:"), overview.find("SUBCOMMANDS:"));
+  std::istringstream lines(overview.substr(heading));
   Words names;
   for (std::string line; std::getline(lines, line) && !line.empty();) {
     if (line.starts_with("  ") && line[2] != ' ')
