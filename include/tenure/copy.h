@@ -20,7 +20,7 @@ struct CopyProgress {
   enum class Stage : uint8_t { clearing, copying, verifying, finishing };
 
   Stage stage;
-  std::string_view namespace_name;  // Valid during the call.
+  std::string_view namespace_name;  // Valid during the call. Empty as a stage starts.
   uint64_t keys;                    // Handled so far in this stage, in all namespaces.
 };
 
