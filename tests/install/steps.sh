@@ -1,12 +1,12 @@
 # shellcheck shell=bash
-# What the scripts here share. Each works in $work, which is outside the checkout and goes at exit.
-# They take the compiler from CXX and CXXFLAGS.
+# What the scripts here share. Each works in $work, which is outside the checkout and goes at exit,
+# as do their background jobs. They take the compiler from CXX and CXXFLAGS.
 set -euo pipefail
 
 here=$(realpath "$(dirname "${BASH_SOURCE[0]}")")
 checkout=$(realpath "$here/../..")
 work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
+trap 'jobs -pr | xargs -r kill; wait; rm -rf "$work"' EXIT
 readonly here checkout work
 cd "$work" || exit
 
